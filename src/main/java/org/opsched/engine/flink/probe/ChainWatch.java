@@ -73,6 +73,13 @@ final class ChainWatch {
     return taps;
   }
 
+  /** Returns whether the task is neither waiting for input nor held up by back pressure. */
+  boolean isBusy() {
+    return !timers.getIdleTimeMsPerSecond().isMeasuring()
+        && !timers.getSoftBackPressuredTimePerSecond().isMeasuring()
+        && !timers.getHardBackPressuredTimePerSecond().isMeasuring();
+  }
+
   void beginGlance() {
     cpuBeforeGlance = ThreadTimes.of(thread);
   }
@@ -81,9 +88,7 @@ final class ChainWatch {
   synchronized void endGlance(long interval) {
     int operator = mark.getOpaque();
     long used = ThreadTimes.of(thread) - cpuBeforeGlance;
-    if (timers.getIdleTimeMsPerSecond().isMeasuring()
-        || timers.getSoftBackPressuredTimePerSecond().isMeasuring()
-        || timers.getHardBackPressuredTimePerSecond().isMeasuring()) {
+    if (!isBusy()) {
       return; // the mark shows where the thread stopped, not where it ran
     }
     // On a busy machine this thread tends to get a core just when the task blocks. The mark then

@@ -17,6 +17,13 @@ final class Sampler {
 
   private static final String PROCESS = UUID.randomUUID().toString();
   private static final long MEAN_PAUSE = TimeUnit.MILLISECONDS.toNanos(8);
+
+  /**
+   * A short profile needs its samples soon. A long one, or an open dashboard, should cost little.
+   */
+  private static final long EAGER_FOR = TimeUnit.SECONDS.toNanos(8);
+
+  private static final long LATER_MEAN_PAUSE = TimeUnit.MILLISECONDS.toNanos(32);
   private static final long GLANCE = TimeUnit.MICROSECONDS.toNanos(100);
   private static final long SPEED_INTERVAL = TimeUnit.SECONDS.toNanos(10);
 
@@ -59,21 +66,23 @@ final class Sampler {
     SpeedTest.warmUp();
     long nextTrial = System.nanoTime();
     long nextSpeedTest = nextTrial;
+    long wokeAt = nextTrial;
     int retests = 0;
     while (!Thread.currentThread().isInterrupted()) {
       long now = System.nanoTime();
       if (now - awakeUntil > 0) {
         LockSupport.park();
         speedTest.startWatching();
-        nextSpeedTest = System.nanoTime() + RETEST_INTERVAL / 2;
+        wokeAt = System.nanoTime();
+        nextSpeedTest = wokeAt + RETEST_INTERVAL / 2;
         retests = RETESTS;
         continue;
       }
+      List<ChainWatch> chains = tasks.stream().flatMap(task -> task.watch().stream()).toList();
       if (now - nextSpeedTest >= 0) {
-        retests = speedTest.run() ? 0 : Math.max(0, retests - 1);
+        retests = speedTest.run(chains) ? 0 : Math.max(0, retests - 1);
         nextSpeedTest = System.nanoTime() + (retests > 0 ? RETEST_INTERVAL : SPEED_INTERVAL);
       }
-      List<ChainWatch> chains = tasks.stream().flatMap(task -> task.watch().stream()).toList();
       if (now - nextTrial >= 0) {
         chains.stream()
             .flatMap(chain -> chain.taps().stream())
@@ -82,14 +91,14 @@ final class Sampler {
             .ifPresent(Tap::runTrial);
         nextTrial = System.nanoTime() + TRIAL_INTERVAL;
       }
-      sample(chains);
+      sample(chains, now - wokeAt < EAGER_FOR ? MEAN_PAUSE : LATER_MEAN_PAUSE);
     }
   }
 
   /** Pauses at random, so as not to fall in step with the job. */
-  private static void sample(List<ChainWatch> chains) {
+  private static void sample(List<ChainWatch> chains, long meanPause) {
     long start = System.nanoTime();
-    LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(2 * MEAN_PAUSE));
+    LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(2 * meanPause));
     chains.forEach(ChainWatch::beginGlance);
     LockSupport.parkNanos(GLANCE);
     long interval = System.nanoTime() - start;

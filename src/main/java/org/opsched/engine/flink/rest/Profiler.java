@@ -67,20 +67,16 @@ public final class Profiler {
     while (last.timeSince(snapshots.get(0)) < length.toNanos()) {
       // A few intervals show the noise, and each reading costs the job a little.
       pause(length.toNanos() / 8);
-      last = next(Snapshot.read(flink, job, cluster), last);
+      last = next(last);
       snapshots.add(last);
     }
     return snapshots;
   }
 
+  /** Polls until a snapshot is fresher than the earlier. */
   private Snapshot next(Snapshot earlier) {
-    return next(earlier, earlier);
-  }
-
-  /** Polls, starting from a snapshot at hand, until one is fresher than the earlier. */
-  private Snapshot next(Snapshot atHand, Snapshot earlier) {
     long deadline = System.nanoTime() + flink.timeout().toNanos();
-    Snapshot snapshot = atHand;
+    Snapshot snapshot = earlier;
     for (int polls = 0; !snapshot.isFresherThan(earlier); polls++) {
       if (polls >= POLLS_WITHOUT_PROBE && !snapshot.withoutProbe().isEmpty()) {
         throw new InvalidInputException(
@@ -100,7 +96,7 @@ public final class Profiler {
                 + "; check that metrics.fetcher.update-interval is above 0 and below --timeout, and that the JobManager can reach each TaskManager's metrics.internal.query-service.port");
       }
       long start = System.nanoTime();
-      snapshot = Snapshot.read(flink, job, cluster);
+      snapshot = earlier.isStillServed(flink) ? earlier : Snapshot.read(flink, job, cluster);
       if (!snapshot.isFresherThan(earlier)) {
         // A large job takes many requests, so leave the JobManager most of its time.
         pause(Math.max(POLL, 2 * (System.nanoTime() - start)));

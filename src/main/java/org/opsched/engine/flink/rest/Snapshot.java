@@ -31,11 +31,25 @@ record Snapshot(
   record Key(String chain, int subtask) {}
 
   static Snapshot read(RestClient flink, RunningJob job, RunningCluster cluster) {
-    Snapshot snapshot =
-        new Snapshot(new HashMap<>(), new HashMap<>(), new ArrayList<>(), new ArrayList<>());
+    Snapshot snapshot = empty();
     cluster.machines().keySet().forEach(machine -> snapshot.readMachine(flink, machine));
     job.chains().forEach(chain -> snapshot.readChain(flink, job, chain));
     return snapshot;
+  }
+
+  private static Snapshot empty() {
+    return new Snapshot(new HashMap<>(), new HashMap<>(), new ArrayList<>(), new ArrayList<>());
+  }
+
+  /** Returns true if one request shows that a new reading would not be fresher than this. */
+  boolean isStillServed(RestClient flink) {
+    if (!missing.isEmpty()) {
+      return false;
+    }
+    String id = machines.keySet().iterator().next();
+    Snapshot sample = empty();
+    sample.readMachine(flink, id);
+    return machine(id).equals(sample.machines.get(id));
   }
 
   private void readMachine(RestClient flink, String machine) {
