@@ -20,19 +20,16 @@ public final class Figures {
     return values.keySet();
   }
 
-  private double median(String name) {
-    List<Double> sorted = values.get(name).stream().sorted().toList();
-    return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
-  }
-
-  /** Returns the median, and the range in brackets. */
-  public String describe(String name, int decimals) {
-    String number = "%,." + decimals + "f";
+  /** Returns the geometric mean, and the range in brackets. */
+  public String describe(String name) {
+    List<Double> all = values.get(name);
+    double mean = Math.exp(all.stream().mapToDouble(Math::log).average().orElseThrow());
+    String number = mean < 100 ? "%.2f" : "%,.0f";
     return String.format(
         Locale.ROOT,
         number + " (" + number + " to " + number + ")",
-        median(name),
-        Collections.min(values.get(name)),
-        Collections.max(values.get(name)));
+        mean,
+        Collections.min(all),
+        Collections.max(all));
   }
 }

@@ -1,30 +1,25 @@
 package org.opsched.benchmarks.flink;
 
-import com.sun.jna.Function;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** Stops a child process for 10 ms of every 20, as a CPU quota would. Linux only. */
+/** Stops a TaskManager for 10 ms of every 20, as a CPU quota would. */
 public final class HalfSpeed implements AutoCloseable {
-  private static final int SIGCONT = 18;
-  private static final int SIGSTOP = 19;
   private static final long TURN = TimeUnit.MILLISECONDS.toNanos(10);
 
   private final Thread thread;
   private volatile boolean done;
 
-  public HalfSpeed(Process child) {
-    Function kill = Function.getFunction("c", "kill");
+  public HalfSpeed(LocalCluster cluster, int machine) {
+    Brake brake = cluster.brake(machine);
     thread =
         new Thread(
             () -> {
-              long next = System.nanoTime();
-              while (!done && child.isAlive()) {
-                for (int signal : new int[] {SIGSTOP, SIGCONT}) {
-                  kill.invokeInt(new Object[] {(int) child.pid(), signal});
-                  next += TURN;
-                  LockSupport.parkNanos(next - System.nanoTime());
-                }
+              for (long start = System.nanoTime(); !done; start += 2 * TURN) {
+                brake.press();
+                LockSupport.parkNanos(start + TURN - System.nanoTime());
+                brake.release();
+                LockSupport.parkNanos(start + 2 * TURN - System.nanoTime());
               }
             });
     thread.start();

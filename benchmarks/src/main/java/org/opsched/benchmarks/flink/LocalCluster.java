@@ -45,8 +45,10 @@ public final class LocalCluster implements AutoCloseable {
           .build();
   private final List<Process> taskManagers = new CopyOnWriteArrayList<>();
   private final List<Process> started = new CopyOnWriteArrayList<>();
+  private final List<Brake> brakes;
   private Process jobManager;
-  private String mode = "SLOTS";
+  private Brake jobManagerBrake;
+  private String mode = "NONE";
 
   public LocalCluster() throws Exception {
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
@@ -67,6 +69,7 @@ public final class LocalCluster implements AutoCloseable {
               "org.apache.flink.runtime.taskexecutor.TaskManagerRunner",
               own));
     }
+    brakes = taskManagers.stream().map(Brake::new).toList();
     awaitFreeSlots();
   }
 
@@ -85,17 +88,19 @@ public final class LocalCluster implements AutoCloseable {
             "-XX:TieredStopAtLevel=1",
             "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint",
             Map.of("taskmanager.load-balance.mode", mode));
+    jobManagerBrake = new Brake(jobManager);
   }
 
-  /** Restarts the JobManager if the mode is new. The TaskManagers stay warm. */
-  public void useLoadBalanceMode(String wanted) throws Exception {
-    if (!mode.equals(wanted)) {
-      mode = wanted;
-      jobManager.destroy();
-      jobManager.waitFor();
-      startJobManager();
-      awaitFreeSlots();
-    }
+  String loadBalanceMode() {
+    return mode;
+  }
+
+  /** Starts a new JobManager, which has no slots at first. The TaskManagers stay warm. */
+  public void restartJobManager(String loadBalanceMode) throws Exception {
+    mode = loadBalanceMode;
+    jobManager.destroy();
+    jobManager.waitFor();
+    startJobManager();
   }
 
   private Map<String, String> settings() {
@@ -143,9 +148,8 @@ public final class LocalCluster implements AutoCloseable {
     settings.put("cluster.registration.error-delay", "200 ms");
     settings.put("cluster.registration.refused-registration-delay", "200 ms");
     settings.put("metrics.reporter.opsched.factory.class", "org.opsched.engine.flink.probe.Probe");
-    // Short profiles, and a probe that is asleep again before the next run.
-    settings.put("metrics.fetcher.update-interval", "700 ms");
-    settings.put("metrics.reporter.opsched.linger", "2 s");
+    // Just above Flink's interval between fetches, so that the probe is soon asleep again.
+    settings.put("metrics.reporter.opsched.linger", "12 s");
     return settings;
   }
 
@@ -199,8 +203,40 @@ public final class LocalCluster implements AutoCloseable {
     return Map.of("rest.address", LOOPBACK, "rest.port", "" + restPort);
   }
 
-  public Process taskManager(int machine) {
-    return taskManagers.get(machine);
+  /** Returns the CPU time that the TaskManagers' JIT compilers have used. */
+  Duration compiling() throws IOException {
+    long nanos = 0;
+    for (Process process : taskManagers) {
+      try (Stream<Path> threads = Files.list(Path.of("/proc", "" + process.pid(), "task"))) {
+        nanos += threads.mapToLong(LocalCluster::nanosIfCompiler).sum();
+      }
+    }
+    return Duration.ofNanos(nanos);
+  }
+
+  private static long nanosIfCompiler(Path thread) {
+    try {
+      return Files.readString(thread.resolve("comm")).contains("CompilerThre")
+          ? Long.parseLong(Files.readString(thread.resolve("schedstat")).split(" ", -1)[0])
+          : 0;
+    } catch (IOException e) {
+      return 0; // the thread has ended
+    }
+  }
+
+  Brake brake(int machine) {
+    return brakes.get(machine);
+  }
+
+  /** Stops all three processes. */
+  void pause() {
+    jobManagerBrake.press();
+    brakes.forEach(Brake::press);
+  }
+
+  void resume() {
+    jobManagerBrake.release();
+    brakes.forEach(Brake::release);
   }
 
   JsonNode request(String method, String path) throws IOException, InterruptedException {

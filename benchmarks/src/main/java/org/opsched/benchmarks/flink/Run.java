@@ -46,11 +46,9 @@ public final class Run implements AutoCloseable {
     }
   }
 
-  private final LocalCluster cluster;
+  final LocalCluster cluster;
   private final Tally tally;
   private final String id;
-  private long markedAt;
-  private long marked;
 
   /** Returns when the first results have come. */
   public Run(LocalCluster cluster, Job job, Setup setup, long records) throws Exception {
@@ -84,7 +82,6 @@ public final class Run implements AutoCloseable {
     }
     id = env.executeAsync(graph).getJobID().toString();
     cluster.await("the first results", () -> tally.records() > 0 || hasFinished());
-    lap();
   }
 
   private boolean hasFinished() throws Exception {
@@ -96,21 +93,16 @@ public final class Run implements AutoCloseable {
     return status.equals("FINISHED");
   }
 
-  /** Returns the results per second since the last call. */
-  public double lap() {
-    long now = System.nanoTime();
-    long records = tally.records();
-    double rate = 1e9 * (records - marked) / (now - markedAt);
-    markedAt = now;
-    marked = records;
-    return rate;
+  long records() {
+    return tally.records();
   }
 
   /** Returns the results per second over the coming time. */
   public double throughput(Duration window) throws InterruptedException {
-    lap();
+    long start = System.nanoTime();
+    long before = records();
     Thread.sleep(window.toMillis());
-    return lap();
+    return 1e9 * (records() - before) / (System.nanoTime() - start);
   }
 
   public Profile profile(Duration length) {
