@@ -90,12 +90,12 @@ public final class ReadOptions {
   }
 
   /**
-   * Reads a plan's result with several readers, such as a CTE, as one shared output and not as an
-   * edge to each.
+   * Says whether a plan's result with several readers, such as a CTE, is one shared output. By
+   * default it is an edge to each.
    */
-  public ReadOptions withSharedOutputs() {
+  public ReadOptions withSharedOutputs(boolean shared) {
     return new ReadOptions(
-        format, charset, rowCost, costAttribute, edgeCostAttribute, cluster, true);
+        format, charset, rowCost, costAttribute, edgeCostAttribute, cluster, shared);
   }
 
   /** Returns the file that holds the processors, if one was named. */

@@ -75,7 +75,7 @@ final class GraphOptions {
     options =
         edgeCostAttribute == null ? options : options.withEdgeCostAttribute(edgeCostAttribute);
     options = cluster == null ? options : options.withCluster(cluster);
-    options = sharedOutputs ? options.withSharedOutputs() : options;
+    options = options.withSharedOutputs(sharedOutputs);
     List<GraphFile> graphs =
         file.equals("-")
             ? GraphFiles.readAll(command.open(file), options)

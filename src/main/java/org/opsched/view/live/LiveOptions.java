@@ -13,10 +13,10 @@ public final class LiveOptions {
 
   private final long memoryLimit;
   private final Statistics statistics;
-  private final boolean trustsRows;
+  private final boolean trustedRows;
 
-  private LiveOptions(long memoryLimit, Statistics statistics, boolean trustsRows) {
-    this.trustsRows = trustsRows;
+  private LiveOptions(long memoryLimit, Statistics statistics, boolean trustedRows) {
+    this.trustedRows = trustedRows;
     this.memoryLimit = memoryLimit;
     this.statistics = statistics;
   }
@@ -34,7 +34,7 @@ public final class LiveOptions {
     if (bytes < 0) {
       throw new InvalidInputException("the memory limit must be at least 0, not " + bytes);
     }
-    return new LiveOptions(bytes, statistics, trustsRows);
+    return new LiveOptions(bytes, statistics, trustedRows);
   }
 
   /**
@@ -43,7 +43,7 @@ public final class LiveOptions {
    * proportion to their sizes.
    */
   public LiveOptions withStatistics(Statistics statistics) {
-    return new LiveOptions(memoryLimit, statistics, trustsRows);
+    return new LiveOptions(memoryLimit, statistics, trustedRows);
   }
 
   /**
@@ -57,8 +57,8 @@ public final class LiveOptions {
   }
 
   /** Returns whether rows are known to be valid. */
-  public boolean trustsRows() {
-    return trustsRows;
+  public boolean trustedRows() {
+    return trustedRows;
   }
 
   /** Returns the limit in bytes. */

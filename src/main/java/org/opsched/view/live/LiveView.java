@@ -60,7 +60,7 @@ public final class LiveView {
         new Workspace(
             definition.tables(), productTypes == null, options.statistics(), options.memoryLimit());
     upkeep = new SelectUpkeep(definition.select(), "the query", workspace);
-    if (options.trustsRows()) {
+    if (options.trustedRows()) {
       workspace.trustRows();
     }
   }
