@@ -2,13 +2,13 @@ package org.opsched.solver;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 import org.opsched.solver.bound.ForestBounds;
 import org.opsched.solver.bound.RoutingBound;
 import org.opsched.solver.bound.SplitForests;
+import org.opsched.solver.bound.SpreadingBound;
 import org.opsched.solver.bound.TreewidthBound;
 import org.opsched.solver.compact.Forest;
 import org.opsched.solver.compact.Incumbent;
@@ -35,6 +35,13 @@ final class Prover {
   private static final int MAX_VERTICES_FOR_SUBGRAPHS = 200_000;
   private static final long FIRST_ATTEMPT = 1_000_000;
 
+  // Bound / value. Routing pays only when far off, and spreading from there until the gap is small.
+  private static final double FAR_OFF = 0.6;
+  private static final double NEAR = 0.98;
+
+  /** Where a flow bound applies or leads, the others seldom catch up. */
+  private static final double LEADING_SHARE = 8;
+
   private final Incumbent shared;
   private final Instance instance;
   private final PlainInstance relaxation;
@@ -48,9 +55,7 @@ final class Prover {
   private long climbingWork;
   private double climbingStep = 0.25;
   private @Nullable SplitForests splitForests;
-  private @Nullable RoutingBound routing;
   private boolean piecesWeighed;
-  private boolean narrowingDone;
 
   /** A way to raise the bound. One that needs a whole attempt loses its work if cut short. */
   private static final class Method {
@@ -83,7 +88,6 @@ final class Prover {
     }
     long pass = instance.graph().passWork();
     boolean cyclic = !forest.isWholeGraph && instance.size() <= MAX_VERTICES_FOR_SUBGRAPHS;
-    narrowingDone = !cyclic;
     methods.add(
         new Method(
             () -> piecesWeighed ? 0 : 0.2, FIRST_ATTEMPT + 1000 * pass, 3, this::weighPieces));
@@ -93,30 +97,52 @@ final class Prover {
             FIRST_ATTEMPT,
             3,
             configurations::advance));
-    methods.add(
-        new Method(
-            () -> narrowingDone ? 0 : 1.5, FIRST_ATTEMPT + 5000 * pass, 5, this::narrowSubgraphs));
-    methods.add(
-        new Method(
-            () -> cyclic && (splitForests == null || splitForests.isImproving()) ? 0.5 : 0,
-            FIRST_ATTEMPT + 3000 * pass,
-            1,
-            this::splitCosts));
-    routing = cyclic ? new RoutingBound(relaxation, rng.split()) : null;
-    methods.add(
-        new Method(
-            () -> routing != null && routing.isPromising() ? routingShare() : 0,
-            FIRST_ATTEMPT + 300 * pass,
-            1.5,
-            this::route));
+    if (cyclic) {
+      List<TreewidthBound> widths = TreewidthBound.ofEachWidth(relaxation);
+      for (TreewidthBound width : widths) {
+        methods.add(
+            new Method(
+                () ->
+                    width.isPromising()
+                        ? 1.5 / (double) widths.stream().filter(TreewidthBound::isPromising).count()
+                        : 0,
+                0,
+                1,
+                (own, meter) -> own.raise(width.advance(own.bound(), own.value(), meter))));
+      }
+      methods.add(
+          new Method(
+              () -> splitForests == null || splitForests.isImproving() ? 0.5 : 0,
+              FIRST_ATTEMPT + 100 * pass,
+              1,
+              this::splitCosts));
+      RoutingBound routing = new RoutingBound(relaxation, rng.split());
+      methods.add(
+          new Method(
+              () -> routing.isPromising() && isBoundBelow(FAR_OFF) ? LEADING_SHARE : 0,
+              FIRST_ATTEMPT + 300 * pass,
+              1.5,
+              (own, meter) -> own.raise(routing.advance(own.bound(), own.value(), meter))));
+      SpreadingBound spreading = new SpreadingBound(relaxation, rng.split());
+      methods.add(
+          new Method(
+              () -> shareOf(spreading),
+              100 * pass,
+              1,
+              (own, meter) -> own.raise(spreading.advance(own.bound(), own.value(), meter))));
+    }
     methods.add(new Method(() -> treeShare / 4, FIRST_ATTEMPT, 1, this::climb));
   }
 
-  /**
-   * Routing seldom comes near the optimum, so it matters only while the other bounds are far off.
-   */
-  private double routingShare() {
-    return shared.bound() < shared.value() / 5 * 3 ? 8 : 0;
+  private double shareOf(SpreadingBound spreading) {
+    if (!spreading.isPromising() || isBoundBelow(FAR_OFF) || !isBoundBelow(NEAR)) {
+      return 0;
+    }
+    return spreading.leads(shared.bound()) ? LEADING_SHARE : 2;
+  }
+
+  private boolean isBoundBelow(double shareOfValue) {
+    return (double) shared.bound() < shareOfValue * (double) shared.value();
   }
 
   private static double treeShare(Instance instance) {
@@ -189,28 +215,8 @@ final class Prover {
     piecesWeighed = !meter.exhausted();
   }
 
-  private void narrowSubgraphs(Incumbent incumbent, Meter meter) {
-    incumbent.raise(
-        TreewidthBound.totalLoad(relaxation, incumbent.bound(), incumbent.value(), meter));
-    narrowingDone = !meter.exhausted();
-  }
-
   private void splitCosts(Incumbent incumbent, Meter meter) {
-    SplitForests split = splitForests == null ? new SplitForests(relaxation, rng) : splitForests;
-    splitForests = split;
-    for (long last = 0;
-        split.isImproving()
-            && meter.remaining() > last
-            && !incumbent.isSettled()
-            && !meter.exhausted(); ) {
-      long before = meter.spent();
-      incumbent.raise(split.round(incumbent.bound(), meter));
-      last = meter.spent() - before;
-    }
-  }
-
-  private void route(Incumbent incumbent, Meter meter) {
-    incumbent.raise(
-        Objects.requireNonNull(routing).advance(incumbent.bound(), incumbent.value(), meter));
+    splitForests = splitForests == null ? new SplitForests(relaxation, rng) : splitForests;
+    incumbent.raise(splitForests.advance(incumbent.bound(), incumbent.value(), meter));
   }
 }

@@ -21,6 +21,8 @@ import org.opsched.solver.bound.PieceEnumeration;
 import org.opsched.solver.bound.RoutingBound;
 import org.opsched.solver.bound.SimpleBounds;
 import org.opsched.solver.bound.SplitForests;
+import org.opsched.solver.bound.SpreadingBound;
+import org.opsched.solver.bound.TreewidthBound;
 import org.opsched.solver.compact.CompactGraph;
 import org.opsched.solver.compact.Contraction;
 import org.opsched.solver.compact.Forest;
@@ -145,9 +147,16 @@ class SoundnessTest {
       assertThat(routing.advance(0, above, meter.slice(work))).isLessThanOrEqualTo(optimum);
     }
     SplitForests split = new SplitForests(instance, new Rng(seed));
+    List<TreewidthBound> widths = TreewidthBound.ofEachWidth(instance);
+    SpreadingBound spreading = new SpreadingBound(instance, new Rng(seed));
     long bound = 0;
-    for (int round = 0; round < 30; round++) {
-      bound = split.round(bound, meter);
+    // Short slices cut passes off, which must then be done again.
+    for (long work = 20; work < 30_000; work += work / 3) {
+      bound = spreading.advance(bound, above, meter.slice(work));
+      bound = split.advance(bound, above, meter.slice(work));
+      for (TreewidthBound width : widths) {
+        bound = width.advance(bound, above, meter.slice(work));
+      }
     }
     assertThat(bound).isLessThanOrEqualTo(optimum);
   }

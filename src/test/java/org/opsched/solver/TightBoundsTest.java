@@ -12,6 +12,7 @@ import org.opsched.solver.bound.ForestBounds;
 import org.opsched.solver.bound.PieceEnumeration;
 import org.opsched.solver.bound.SimpleBounds;
 import org.opsched.solver.bound.SplitForests;
+import org.opsched.solver.bound.SpreadingBound;
 import org.opsched.solver.bound.TreewidthBound;
 import org.opsched.solver.compact.Forest;
 import org.opsched.solver.compact.PlainInstance;
@@ -43,6 +44,7 @@ class TightBoundsTest {
     /** The cycle must be cut twice, and a spanning tree sees one cut. */
     NARROW_SUBGRAPH(26, cycle()),
     SPLIT_FORESTS(26, cycle()),
+    SPREADING(26, cycle()),
     /** No subset adds up to half of the total, or to one more. */
     CONFIGURATION_LP(16, problem(2, new long[] {12, 8, 4, 4}));
 
@@ -68,7 +70,7 @@ class TightBoundsTest {
         switch (bound) {
           case AVERAGE, NEIGHBOURHOOD -> Arrays.stream(instance.graph().cost).max().orElseThrow();
           case COUNTING, LEAST_SET, TOTAL_LOAD -> SimpleBounds.local(instance);
-          case WEIGHTED_PIECES, NARROW_SUBGRAPH, SPLIT_FORESTS, CONFIGURATION_LP ->
+          case WEIGHTED_PIECES, NARROW_SUBGRAPH, SPLIT_FORESTS, SPREADING, CONFIGURATION_LP ->
               compute(Bound.TOTAL_LOAD, instance);
         };
     assertThat(simpler).isLessThan(bound.optimum);
@@ -84,14 +86,12 @@ class TightBoundsTest {
       case TOTAL_LOAD -> ForestBounds.totalLoad(instance, forest, 0, ABOVE_ALL, meter);
       case WEIGHTED_PIECES -> ForestBounds.weightedPieces(instance, forest, 0, ABOVE_ALL, meter);
       case NARROW_SUBGRAPH -> TreewidthBound.totalLoad(instance, 0, ABOVE_ALL, meter);
-      case SPLIT_FORESTS -> {
-        SplitForests split = new SplitForests(instance, new Rng(1));
-        long known = SimpleBounds.local(instance);
-        while (split.isImproving()) {
-          known = split.round(known, meter);
-        }
-        yield known;
-      }
+      case SPLIT_FORESTS ->
+          new SplitForests(instance, new Rng(1))
+              .advance(SimpleBounds.local(instance), ABOVE_ALL, meter);
+      case SPREADING ->
+          new SpreadingBound(instance, new Rng(1))
+              .advance(SimpleBounds.local(instance), ABOVE_ALL, meter);
       case CONFIGURATION_LP -> {
         ConfigurationLp lp =
             new ConfigurationLp(

@@ -1,6 +1,7 @@
 package org.opsched.solver.bound;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.opsched.primitive.Longs;
 import org.opsched.solver.compact.CompactGraph;
 import org.opsched.solver.compact.Forest;
@@ -21,6 +22,9 @@ public final class SplitForests {
   private static final int MAX_ROWS = 32;
   private static final int MAX_ROUNDS = 400;
 
+  /** The power by which an edge loses appeal as more forests hold it. */
+  private static final double WEAR = 1.5;
+
   private final PlainInstance instance;
   private final CompactGraph graph;
 
@@ -35,6 +39,10 @@ public final class SplitForests {
 
   private int rounds;
   private long cap;
+  private @Nullable Split split;
+
+  /** What a pass is expected to take. One that is cut short is lost. */
+  private long passPrice;
 
   public SplitForests(PlainInstance instance, Rng rng) {
     this.instance = instance;
@@ -61,8 +69,6 @@ public final class SplitForests {
     }
   }
 
-  private static final double WEAR = 1.5;
-
   private int edgeOf(int arc) {
     return Math.min(arc, reverse[arc]);
   }
@@ -72,49 +78,88 @@ public final class SplitForests {
     return rounds < MAX_ROUNDS;
   }
 
-  /** Runs one round, and returns a bound that is at least {@code known}. */
-  public long round(long known, Meter meter) {
-    cap = Math.max(cap, known);
-    double[] claimed = new double[graph.arcCount()];
-    forEachEdge((index, v, edge) -> claimed[edge] += claim[index][v]);
-    long[] unspent = Arrays.stream(graph.arcCost).map(cost -> cost * scale).toArray();
-    long[] price = new long[graph.arcCount()];
-    boolean[][] cutAbove = new boolean[FORESTS][graph.size];
-    long total = 0;
-    for (int index = 0; index < FORESTS; index++) {
+  /** Runs as many passes over one forest as fit, and returns a bound of at least {@code known}. */
+  public long advance(long known, long reached, Meter meter) {
+    long bound = known;
+    while (isImproving() && bound < reached && meter.remaining() >= passPrice) {
+      Split current = split == null ? new Split(Math.max(cap, bound)) : split;
+      split = current;
+      long before = meter.spent();
+      boolean done = current.cutNextForest(meter);
+      passPrice = (meter.spent() - before) * (done ? 5 : 8) / 4;
+      if (!done) {
+        break;
+      }
+      if (current.isOver()) {
+        bound = Math.max(bound, conclude(current));
+        split = null;
+      }
+    }
+    return bound;
+  }
+
+  /** One round: the edges' costs dealt out by the present claims, and each forest's least cut. */
+  private final class Split {
+    final long cap;
+    final double[] claimed = new double[graph.arcCount()];
+    final boolean[][] cutAbove = new boolean[FORESTS][graph.size];
+    long total;
+    private final long[] unspent = Arrays.stream(graph.arcCost).map(cost -> cost * scale).toArray();
+    private int next;
+
+    Split(long cap) {
+      this.cap = cap;
+      forEachEdge((index, v, edge) -> claimed[edge] += claim[index][v]);
+    }
+
+    boolean isOver() {
+      return next == FORESTS || total == ForestProgramme.IMPOSSIBLE;
+    }
+
+    /** Returns false, and changes nothing, if the meter ends. */
+    boolean cutNextForest(Meter meter) {
+      Forest forest = forests[next];
+      long[] price = new long[graph.arcCount()];
       for (int v = 0; v < graph.size; v++) {
-        int arc = forests[index].parentArc[v];
+        int arc = forest.parentArc[v];
         if (arc != Forest.ROOT) {
           int edge = edgeOf(arc);
-          price[arc] =
-              Math.min(
-                  unspent[edge],
-                  Math.round(
-                      (double) (graph.arcCost[edge] * scale) * claim[index][v] / claimed[edge]));
-          unspent[edge] -= price[arc];
+          double share = (double) (graph.arcCost[edge] * scale) * claim[next][v] / claimed[edge];
+          price[arc] = Math.min(unspent[edge], Math.round(share));
         }
       }
       ForestProgramme programme =
-          new ForestProgramme(forests[index], Math.min(MAX_ROWS, ForestBounds.rowsFor(graph)));
+          new ForestProgramme(forest, Math.min(MAX_ROWS, ForestBounds.rowsFor(graph)));
       long cut = programme.cutBound(cap, price, meter);
       if (!meter.spend(4 * graph.passWork())) {
-        return known;
+        return false;
       }
       if (cut == ForestProgramme.IMPOSSIBLE) {
-        return ++cap;
+        total = cut;
+        return true;
+      }
+      for (int arc = 0; arc < price.length; arc++) {
+        unspent[edgeOf(arc)] -= price[arc];
       }
       total += cut;
-      programme.markCuts(cutAbove[index]);
+      programme.markCuts(cutAbove[next++]);
+      return true;
     }
-    shiftClaims(cutAbove, claimed);
+  }
+
+  /** Returns the bound that a round proves, and prepares the claims and the cap of the next. */
+  private long conclude(Split round) {
+    if (round.total == ForestProgramme.IMPOSSIBLE) {
+      cap = round.cap + 1;
+      return cap;
+    }
+    shiftClaims(round.cutAbove, round.claimed);
     long average =
-        Longs.ceilDiv(graph.totalCost + 2 * Longs.ceilDiv(total, scale), instance.processors());
-    long bound = Math.max(known, Math.min(cap + 1, average));
+        Longs.ceilDiv(
+            graph.totalCost + 2 * Longs.ceilDiv(round.total, scale), instance.processors());
     // The cap follows the average closely from above: a higher one would allow a smaller cut.
-    cap =
-        Math.max(bound, average > cap ? average : cap - (cap - average) / 2)
-            + (average > cap ? average / 1000 : 0);
-    return bound;
+    cap = average > round.cap ? average + average / 1000 : round.cap - (round.cap - average) / 2;
+    return Math.min(round.cap + 1, average);
   }
 
   private void shiftClaims(boolean[][] cutAbove, double[] claimed) {

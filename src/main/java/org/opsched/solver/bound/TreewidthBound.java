@@ -1,10 +1,13 @@
 package org.opsched.solver.bound;
 
-import java.util.Comparator;
-import java.util.PriorityQueue;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.opsched.solver.compact.CapSearch;
 import org.opsched.solver.compact.CompactGraph;
 import org.opsched.solver.compact.PlainInstance;
+import org.opsched.solver.compact.Thresholds;
 import org.opsched.solver.pieces.BagRecurrence;
 import org.opsched.solver.pieces.LeastCuts;
 import org.opsched.solver.pieces.Programme;
@@ -15,12 +18,13 @@ import org.opsched.solver.treewidth.core.Neighbours;
 import org.opsched.work.Meter;
 
 /**
- * Least total load under a cap, as in {@link ForestBounds#totalLoad}, on subgraphs of treewidth 2
- * to 4. Dropping edges only lowers loads, so a bound for a subgraph holds for the graph.
+ * Least total load under a cap, as in {@link ForestBounds#totalLoad}, on a subgraph of one
+ * treewidth from 2 to 4. Dropping edges only lowers loads, so a bound for a subgraph holds for the
+ * graph.
  *
- * <p>A narrow subgraph with long lists may beat a wide one with short lists, so the widths take
- * turns: the cheapest goes next, with twice the rows of its last turn, until more rows stop paying
- * or the meter ends. Tables take at most about 256 MiB.
+ * <p>A narrow subgraph with long lists may beat a wide one with short lists, so each width gets the
+ * same work. It searches for the cap with twice the rows each time, until more rows stop paying. It
+ * can pause after any pass over the subgraph, and takes at most about 128 MiB.
  */
 public final class TreewidthBound {
   private static final long MAX_BYTES_EACH = 64L << 20;
@@ -29,83 +33,116 @@ public final class TreewidthBound {
   private static final int MAX_WIDTH = 4;
   private static final int FIRST_ROWS = 8;
   private static final int MAX_ROWS = 512;
-  private static final int MAX_IDLE_TURNS = 4;
+  private static final int MAX_IDLE_SEARCHES = 4;
 
   /** A search for the least cap stops within one part in this many of it. */
   private static final long PRECISION = 10_000;
 
-  /** A subgraph, and how it has fared. */
-  private static final class Contender {
-    final int width;
-    @Nullable Programme programme;
-    int rows = FIRST_ROWS;
-    int idleTurns;
-    long price;
+  private final PlainInstance instance;
+  private final int width;
+  private @Nullable Programme programme;
+  private @Nullable CapSearch search;
+  private int rows = FIRST_ROWS;
+  private boolean thinned;
+  private boolean gained;
+  private int idleSearches;
+  private boolean promising;
 
-    Contender(int width, long price) {
-      this.width = width;
-      this.price = price;
-    }
+  /** What the next step is expected to take. One that is cut short is lost. */
+  private long price;
+
+  private TreewidthBound(PlainInstance instance, int width) {
+    this.instance = instance;
+    this.width = width;
+    int arcs = instance.graph().arcCount();
+    promising = arcs > 0 && arcs <= MAX_ARCS;
+    price = 100L * width * instance.graph().passWork();
   }
 
-  private final PlainInstance instance;
-  private final long reached;
-  private final Meter meter;
-  private final PriorityQueue<Contender> waiting =
-      new PriorityQueue<>(Comparator.comparingLong(contender -> contender.price));
-  private long bound;
+  public static List<TreewidthBound> ofEachWidth(PlainInstance instance) {
+    return IntStream.rangeClosed(FIRST_WIDTH, MAX_WIDTH)
+        .mapToObj(width -> new TreewidthBound(instance, width))
+        .toList();
+  }
 
-  private TreewidthBound(PlainInstance instance, long known, long reached, Meter meter) {
-    this.instance = instance;
-    this.bound = known;
-    this.reached = reached;
-    this.meter = meter;
+  /** Lets the widths take turns, and returns a bound as {@link #advance} does. */
+  public static long totalLoad(PlainInstance instance, long known, long reached, Meter meter) {
+    List<TreewidthBound> widths = ofEachWidth(instance);
+    long bound = known;
+    for (long turn = widths.get(0).price;
+        turn / 2 < meter.remaining()
+            && bound < reached
+            && !meter.exhausted()
+            && widths.stream().anyMatch(TreewidthBound::isPromising);
+        turn += turn / 2 + 1) {
+      for (TreewidthBound width : widths) {
+        bound = width.advance(bound, reached, meter.slice(turn));
+      }
+    }
+    return bound;
+  }
+
+  public boolean isPromising() {
+    return promising;
   }
 
   /** Returns a bound from {@code known}, which is proven, up to {@code reached}. */
-  public static long totalLoad(PlainInstance instance, long known, long reached, Meter meter) {
-    int arcs = instance.graph().arcCount();
-    if (arcs == 0 || arcs > MAX_ARCS) {
+  public long advance(long known, long reached, Meter meter) {
+    long bound = known;
+    while (promising && bound < reached && meter.remaining() >= price && !meter.exhausted()) {
+      long before = meter.spent();
+      if (programme == null) {
+        programme = prepare(meter);
+        promising = programme != null || meter.exhausted();
+      } else {
+        bound = tryCap(programme, bound, reached, meter);
+      }
+      long spent = meter.spent() - before;
+      price = meter.exhausted() ? 2 * spent : spent + spent / 4;
+      if (search != null && search.isWithin(bound / PRECISION)) {
+        doubleRows();
+      }
+    }
+    return bound;
+  }
+
+  private long tryCap(Programme subgraph, long known, long reached, Meter meter) {
+    CapSearch caps = search == null ? new CapSearch(known, reached) : search;
+    search = caps;
+    caps.narrow(known, reached);
+    LeastCuts cuts = new LeastCuts(subgraph, rows, MAX_BYTES_EACH, meter);
+    OptionalLong cut = cuts.passUp(caps.cap(), false);
+    if (cut.isEmpty()) {
+      promising = meter.exhausted(); // else the memory has ended
       return known;
     }
-    TreewidthBound search = new TreewidthBound(instance, known, reached, meter);
-    search.waiting.add(new Contender(FIRST_WIDTH, 0));
-    while (search.bound < reached && !search.waiting.isEmpty() && !meter.exhausted()) {
-      search.takeTurn(search.waiting.remove());
-    }
-    return search.bound;
+    caps.learn(Thresholds.averageLoad(subgraph.graph(), cut.getAsLong(), instance.processors()));
+    thinned |= !cuts.isExact();
+    gained |= caps.bound() - known > known / PRECISION;
+    return caps.bound();
   }
 
-  private void takeTurn(Contender contender) {
-    Programme programme = contender.programme == null ? prepare(contender) : contender.programme;
-    if (programme == null) {
-      return;
-    }
-    long spentBefore = meter.spent();
-    long before = bound;
-    LeastCuts cuts = new LeastCuts(programme, contender.rows, MAX_BYTES_EACH, meter);
-    bound = cuts.totalLoadBound(instance.processors(), bound, reached, bound / PRECISION);
-    contender.idleTurns = bound - before > before / PRECISION ? 0 : contender.idleTurns + 1;
-    contender.programme = programme;
-    contender.price = (meter.spent() - spentBefore) * (1 + contender.idleTurns);
-    contender.rows *= 2;
-    if (!cuts.isExact() && contender.rows <= MAX_ROWS && contender.idleTurns < MAX_IDLE_TURNS) {
-      waiting.add(contender);
-    }
+  private void doubleRows() {
+    idleSearches = gained ? 0 : idleSearches + 1;
+    promising &= thinned && rows < MAX_ROWS && idleSearches < MAX_IDLE_SEARCHES;
+    rows *= 2;
+    price *= 2;
+    search = null;
+    thinned = false;
+    gained = false;
   }
 
-  /** Finds a contender's subgraph. If that is not the whole graph, a wider contender enters. */
-  private @Nullable Programme prepare(Contender contender) {
+  /** Returns null if a lower width takes the whole graph, or the meter or the memory ends. */
+  private @Nullable Programme prepare(Meter meter) {
     CompactGraph graph = instance.graph();
     long[] arcCost = graph.arcCost;
-    BagTree bags = GreedyElimination.best(Neighbours.of(graph, arcCost), contender.width, meter);
+    BagTree bags = GreedyElimination.best(Neighbours.of(graph, arcCost), width, meter);
     if (bags == null) {
-      HeavySubgraph subgraph = new HeavySubgraph(graph, contender.width, meter);
+      HeavySubgraph subgraph = new HeavySubgraph(graph, width, meter);
       bags = subgraph.decompose();
       arcCost = subgraph.arcCost;
-      if (contender.width < MAX_WIDTH) {
-        waiting.add(new Contender(contender.width + 1, 1000L * contender.width * graph.passWork()));
-      }
+    } else if (width > FIRST_WIDTH && bags.width() < width) {
+      return null;
     }
     return bags == null ? null : BagRecurrence.of(instance, arcCost, bags, MAX_BYTES_EACH, meter);
   }

@@ -35,30 +35,19 @@ public final class Thresholds {
   }
 
   /**
-   * Returns, within a tolerance, the least cap that its own consequence does not refute. {@code
-   * averageUnder} bounds the response time of the schedules within a cap, and so also of those
-   * within any lower one; it is negative if it cannot tell, which ends the search.
+   * Runs a {@link CapSearch} to within a tolerance. {@code averageUnder} gives a cap's consequence;
+   * it is negative if it cannot tell, which ends the search.
    */
   public static long leastConsistent(
       long known, long reached, long tolerance, LongUnaryOperator averageUnder, Meter meter) {
-    long low = known;
-    long high = reached;
-
-    for (long cap = low; high - low > tolerance && meter.spend(1); ) {
-      long average = averageUnder.applyAsLong(cap);
+    CapSearch search = new CapSearch(known, reached);
+    while (!search.isWithin(tolerance) && meter.spend(1)) {
+      long average = averageUnder.applyAsLong(search.cap());
       if (average < 0) {
         break;
       }
-      if (average > cap) {
-        low = cap + 1;
-        high = Math.min(high, average);
-        cap = high - 1 - (high - low) / 4;
-      } else {
-        low = Math.max(low, average);
-        high = cap;
-        cap = low + (high - low) / 4;
-      }
+      search.learn(average);
     }
-    return low;
+    return search.bound();
   }
 }
