@@ -125,7 +125,7 @@ final class Loads {
     return new ProcessorLoad(number, computation, total - computation);
   }
 
-  static long time(BigDecimal work, BigDecimal speed) {
+  private static long time(BigDecimal work, BigDecimal speed) {
     return work.divide(speed, 0, RoundingMode.CEILING).longValueExact();
   }
 }

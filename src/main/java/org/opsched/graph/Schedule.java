@@ -1,6 +1,5 @@
 package org.opsched.graph;
 
-import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -11,6 +10,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
+import org.opsched.primitive.Longs;
 import org.opsched.run.Result;
 import org.opsched.run.Status;
 import org.opsched.run.StopReason;
@@ -60,9 +60,8 @@ public final class Schedule<V> implements Result<Long> {
     }
     lowerBound =
         Math.max(
-            Loads.time(
-                BigDecimal.valueOf(problem.graph().totalCost()), problem.cluster().totalSpeed()),
-            Loads.time(BigDecimal.valueOf(heaviest), problem.cluster().topSpeed()));
+            Longs.ceilDiv(problem.graph().totalCost(), problem.cluster().totalSpeed()),
+            Longs.ceilDiv(heaviest, problem.cluster().topSpeed()));
     stopReason = StopReason.COMPLETED;
     solver = "given";
     statistics = Map.of();

@@ -6,11 +6,11 @@ import java.util.Map;
 import org.opsched.graph.Pipelines;
 import org.opsched.graph.PlacementProblem;
 import org.opsched.graph.Schedule;
-import org.opsched.primitive.Longs;
 import org.opsched.primitive.Sorting;
 import org.opsched.run.NoSolutionException;
 import org.opsched.run.Status;
 import org.opsched.run.StopReason;
+import org.opsched.solver.compact.Aim;
 import org.opsched.solver.phases.BestRun;
 import org.opsched.solver.phases.GreedyPhases;
 import org.opsched.solver.phases.PhaseAnnealer;
@@ -47,7 +47,6 @@ final class OneRun<V> {
   private final Meter meter;
   private final Rng rng;
   private final RunModel<V> model;
-  private final PhaseStreams<V> streams;
 
   OneRun(PlacementProblem<V> problem, Thoroughness thoroughness, Meter meter) {
     this.problem = problem;
@@ -55,7 +54,6 @@ final class OneRun<V> {
     this.meter = meter;
     rng = new Rng(meter.budget().seed());
     model = new RunModel<>(problem);
-    streams = new PhaseStreams<>(model, this::solvePart);
   }
 
   /** Returns whether there are phases to choose. Without a blocking edge, one phase is best. */
@@ -63,31 +61,24 @@ final class OneRun<V> {
     return problem.isOneRun() && problem.graph().flowTable().hasBlocking();
   }
 
-  /** {@code question} is the only response time of interest, or -1 to minimise. */
-  Schedule<V> solve(String name, long question) {
+  Schedule<V> solve(String name, Aim aim) {
+    PhaseStreams<V> streams = new PhaseStreams<>(model, this::solvePart);
     Schedule<V> stream = solveStream();
     BestRun<V> best =
-        new BestRun<>(
-            stream.appliedTo(problem).withLowerBound(stream.lowerBound()), question, meter);
+        new BestRun<>(stream.appliedTo(problem).withLowerBound(stream.lowerBound()), aim, meter);
     Map<V, Integer> previous = problem.constraints().previous();
     if (previous.size() == problem.graph().operatorCount()
         && problem.violations(previous).isEmpty()) {
       best.offer(Schedule.of(problem, previous));
     }
-    PhaseBound bound = open(best);
+    PhaseBound bound = open(best, streams);
     best.offer(refine(best.schedule()));
     if (thoroughness != Thoroughness.QUICK) {
       improve(best, new PhaseEnumeration<>(model, streams, bound, best));
     }
-    StopReason reason =
-        !best.isSettled()
-            ? meter.stopReason()
-            : meter.budget().targetGap() > 0 ? StopReason.GAP_REACHED : StopReason.COMPLETED;
+    StopReason reason = best.isSettled() ? aim.reason() : meter.stopReason();
     Schedule<V> found = best.schedule();
-    long tolerable =
-        question < 0
-            ? Longs.raisedBy(found.responseTime(), problem.constraints().slack())
-            : found.responseTime();
+    long tolerable = aim.tolerable(found.responseTime(), problem.constraints().slack());
     return PhaseAnnealer.bringHome(
             model, found, tolerable, meter.fork(QUICK_PASSES * model.passWork()))
         .withLowerBound(found.lowerBound())
@@ -134,7 +125,7 @@ final class OneRun<V> {
   }
 
   /** Bounds the run by its pipelines, and offers a schedule built phase by phase. */
-  private PhaseBound open(BestRun<V> best) {
+  private PhaseBound open(BestRun<V> best, PhaseStreams<V> streams) {
     Pipelines pipelines = problem.pipelines().orElseThrow();
     BigDecimal speed = problem.cluster().totalSpeed();
     long[] leastTime = new long[pipelines.count()];

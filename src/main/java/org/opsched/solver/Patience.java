@@ -30,12 +30,12 @@ final class Patience {
             && incumbent.instance.graph().arcCount() > 0
             && incumbent.instance instanceof PlainInstance
             && incumbent.instance.rules() == null
-            && !incumbent.isQuestion();
+            && !incumbent.aim().isQuestion();
   }
 
   /** Counts a round, and returns whether to run it. */
   boolean lasts() {
-    if (!limited || !incumbent.best().feasible) {
+    if (!limited) {
       return true;
     }
     if ((double) incumbent.value() < (1 - LEAST_GAIN) * (double) valueAtLastGain) {

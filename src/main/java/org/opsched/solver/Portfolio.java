@@ -6,6 +6,7 @@ import org.opsched.graph.Schedule;
 import org.opsched.graph.Scheduler;
 import org.opsched.run.Budget;
 import org.opsched.run.StopReason;
+import org.opsched.solver.compact.Aim;
 import org.opsched.solver.compact.Forest;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
@@ -18,11 +19,12 @@ import org.opsched.work.Round;
 /**
  * Alternates between looking for better schedules and for better bounds, in rounds of growing work,
  * until the two meet or the budget ends. {@code auto} and {@code exact} differ in how they divide
- * it.
+ * it, and {@code fast} stops before the first round.
  */
 final class Portfolio implements Scheduler {
-  static final Portfolio AUTO = new Portfolio("auto", false, -1);
-  static final Portfolio EXACT = new Portfolio("exact", true, -1);
+  static final Portfolio FAST = new Portfolio("fast", Thoroughness.QUICK, Aim.NO_QUESTION);
+  static final Portfolio AUTO = new Portfolio("auto", Thoroughness.THOROUGH, Aim.NO_QUESTION);
+  static final Portfolio EXACT = new Portfolio("exact", Thoroughness.EXHAUSTIVE, Aim.NO_QUESTION);
 
   /** The default work of {@code exact}: in the order of a minute. */
   private static final long EXACT_WORK = 12_000_000_000L;
@@ -40,15 +42,15 @@ final class Portfolio implements Scheduler {
   private static final int WIDE_ROUND = 4;
 
   private final String name;
-  private final boolean provingFirst;
+  private final Thoroughness thoroughness;
 
-  /** The only response time of interest, or -1 to minimise. */
+  /** See {@link Aim#question}. */
   private final long question;
 
-  private Portfolio(String name, boolean provingFirst, long question) {
-    this.question = question;
+  private Portfolio(String name, Thoroughness thoroughness, long question) {
     this.name = name;
-    this.provingFirst = provingFirst;
+    this.thoroughness = thoroughness;
+    this.question = question;
   }
 
   @Override
@@ -58,7 +60,7 @@ final class Portfolio implements Scheduler {
 
   /** Returns this portfolio, stopping as soon as it has reached or refuted a response time. */
   Portfolio askingOnly(long responseTime) {
-    return new Portfolio(name, provingFirst, responseTime);
+    return new Portfolio(name, thoroughness, responseTime);
   }
 
   static long defaultWork(OperatorGraph<?> graph) {
@@ -70,30 +72,33 @@ final class Portfolio implements Scheduler {
 
   @Override
   public <V> Schedule<V> schedule(PlacementProblem<V> problem, Budget budget) {
-    return schedule(
-        problem,
-        Meter.start(budget, defaultWork(problem.graph()) + (provingFirst ? EXACT_WORK : 0)));
+    long work =
+        switch (thoroughness) {
+          case QUICK -> Long.MAX_VALUE;
+          case THOROUGH -> defaultWork(problem.graph());
+          case EXHAUSTIVE -> defaultWork(problem.graph()) + EXACT_WORK;
+        };
+    return schedule(problem, Meter.start(budget, work));
   }
 
   <V> Schedule<V> schedule(PlacementProblem<V> problem, Meter meter) {
     if (OneRun.applies(problem)) {
-      return new OneRun<>(
-              problem, provingFirst ? Thoroughness.EXHAUSTIVE : Thoroughness.THOROUGH, meter)
-          .solve(name, question);
+      return new OneRun<>(problem, thoroughness, meter)
+          .solve(name, new Aim(question, meter.budget().targetGap()));
     }
     Run<V> run = Run.start(problem, meter);
     run.incumbent().askOnly(question);
+    if (thoroughness == Thoroughness.QUICK) {
+      return run.finish(name, run.meter.stopReason(), thoroughness);
+    }
     run.deepen();
-    improve(run, run.meter, defaultWork(problem.graph()), provingFirst);
-    // A yes or no needs no tidy witness.
-    Thoroughness thoroughness =
-        question >= 0
-            ? Thoroughness.QUICK
-            : provingFirst ? Thoroughness.EXHAUSTIVE : Thoroughness.THOROUGH;
-    // Patience is part of the default limit on work.
+    improve(run, run.meter, defaultWork(problem.graph()), thoroughness == Thoroughness.EXHAUSTIVE);
+    // Patience is part of the default limit on work, and a yes or no needs no tidy witness.
     StopReason reason = run.meter.stopReason();
     return run.finish(
-        name, reason == StopReason.COMPLETED ? StopReason.WORK_LIMIT : reason, thoroughness);
+        name,
+        reason == StopReason.COMPLETED ? StopReason.WORK_LIMIT : reason,
+        run.incumbent().aim().isQuestion() ? Thoroughness.QUICK : thoroughness);
   }
 
   /** Spends what is left of a meter; {@code standard} is the default work. */

@@ -144,7 +144,7 @@ final class Run<V> {
         .toSchedule(
             previous == null ? onFewProcessors(thoroughness) : withFewMoves(previous, thoroughness))
         .withLowerBound(incumbent.bound())
-        .withOrigin(solver, reason(unsettled));
+        .withOrigin(solver, incumbent.isSettled() ? incumbent.aim().reason() : unsettled);
   }
 
   private int[] onFewProcessors(Thoroughness thoroughness) {
@@ -160,7 +160,7 @@ final class Run<V> {
     Instance instance = translation.withHomes();
     long work = thoroughness.homecomingWork(FirstSchedule.work(instance));
     return FewestMoves.within(
-            incumbent.tolerable(translation.slack()),
+            incumbent.aim().tolerable(incumbent.value(), translation.slack()),
             instance,
             contraction.expand(incumbent.best().processorOf),
             completed(previous),
@@ -172,12 +172,5 @@ final class Run<V> {
   /** Only a limit that the caller set binds the tidying. */
   private Meter allowance(long work) {
     return whole.budget().work().isPresent() ? whole.slice(work) : whole.fork(work);
-  }
-
-  private StopReason reason(StopReason unsettled) {
-    if (!incumbent.isSettled()) {
-      return unsettled;
-    }
-    return meter.budget().targetGap() > 0 ? StopReason.GAP_REACHED : StopReason.COMPLETED;
   }
 }

@@ -37,7 +37,7 @@ public final class Schedulers {
    * can cut it short but does not make it search longer.
    */
   public static Scheduler fast() {
-    return new FastScheduler();
+    return Portfolio.FAST;
   }
 
   /**

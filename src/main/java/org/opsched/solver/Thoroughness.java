@@ -1,6 +1,6 @@
 package org.opsched.solver;
 
-/** How much work a scheduler gives to choosing among schedules of equal response time. */
+/** How hard a scheduler tries, and the work it then gives to choosing among equal schedules. */
 enum Thoroughness {
   QUICK(0, 0, 4),
   THOROUGH(12, 3_000_000, 60),

@@ -21,6 +21,7 @@ import org.opsched.run.Budget;
 import org.opsched.run.NoSolutionException;
 import org.opsched.run.Status;
 import org.opsched.run.StopReason;
+import org.opsched.solver.compact.Aim;
 import org.opsched.solver.phases.BestRun;
 import org.opsched.solver.phases.PhaseBound;
 import org.opsched.solver.phases.PhaseEnumeration;
@@ -77,7 +78,8 @@ class OneRunTest {
           RunModel<Integer> model = new RunModel<>(problem);
           Pipelines pipelines = problem.pipelines().orElseThrow();
           long[] nothing = new long[pipelines.count()];
-          BestRun<Integer> best = new BestRun<>(start, -1, Meter.unlimited());
+          BestRun<Integer> best =
+              new BestRun<>(start, new Aim(Aim.NO_QUESTION, 0), Meter.unlimited());
           StreamSolver keepsTheStart =
               new StreamSolver() {
                 @Override

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
-import org.jgrapht.alg.connectivity.ConnectivityInspector;
 import org.opsched.InvalidInputException;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.PlacementProblem;
@@ -73,11 +72,6 @@ record Workload(String name, PlacementProblem<?> problem) {
 
   boolean hasEdges() {
     return problem.graph().edgeCount() > 0;
-  }
-
-  boolean isForest() {
-    return problem.graph().edgeCount()
-        == size() - new ConnectivityInspector<>(problem.graph().toJGraphT()).connectedSets().size();
   }
 
   long responseTimeOf(int[] assignment) {

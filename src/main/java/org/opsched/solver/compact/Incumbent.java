@@ -1,6 +1,5 @@
 package org.opsched.solver.compact;
 
-import org.opsched.primitive.Longs;
 import org.opsched.work.Meter;
 
 /** The best assignment and the best bound that a search has so far. Used by the calling thread. */
@@ -9,9 +8,7 @@ public final class Incumbent implements Quest {
   private final Meter meter;
   private Solution best;
   private long bound;
-
-  /** The response time that a yes-or-no question asks about; negative when minimising. */
-  private long question = -1;
+  private Aim aim;
 
   /** Starts from any assignment, feasible or not, and a proven bound. */
   public Incumbent(Instance instance, Solution start, long bound, Meter meter) {
@@ -19,6 +16,7 @@ public final class Incumbent implements Quest {
     this.meter = meter;
     this.best = start;
     this.bound = bound;
+    aim = new Aim(Aim.NO_QUESTION, meter.budget().targetGap());
     report();
   }
 
@@ -59,7 +57,7 @@ public final class Incumbent implements Quest {
     Incumbent copy =
         new Incumbent(
             instance, best, bound, Meter.start(meter.budget().withListener(progress -> {}), 0));
-    copy.question = question;
+    copy.aim = aim;
     return copy;
   }
 
@@ -73,46 +71,35 @@ public final class Incumbent implements Quest {
   public Incumbent contractedBy(Contraction contraction) {
     Solution projected = contraction.coarse.evaluate(contraction.project(best.processorOf));
     Incumbent coarse = new Incumbent(contraction.coarse, projected, bound, meter);
-    coarse.question = question;
+    coarse.aim = aim;
     return coarse;
   }
 
-  /** Returns the best response time plus a share of it, but no more than a question allows. */
-  public long tolerable(double share) {
-    long allowed = Longs.raisedBy(best.responseTime, share);
-    return question < 0 ? allowed : Math.max(best.responseTime, Math.min(allowed, question));
+  public Aim aim() {
+    return aim;
   }
 
   /** Settles for knowing whether this response time can be reached. */
   public void askOnly(long responseTime) {
-    question = responseTime;
-  }
-
-  public boolean isQuestion() {
-    return question >= 0;
+    aim = new Aim(responseTime, aim.targetGap());
   }
 
   @Override
   public long wanted() {
-    long better = best.feasible ? best.responseTime - 1 : Instance.INFEASIBLE;
-    return question < 0 ? better : Math.min(better, question);
+    return aim.capped(best.feasible ? best.responseTime - 1 : Instance.INFEASIBLE);
   }
 
   /** Returns the largest response time that ends the search. */
   public long goodEnough() {
-    if (question >= 0) {
-      return question;
-    }
-    double gap = meter.budget().targetGap();
-    return gap == 0 ? bound : Longs.raisedBy(bound, gap);
+    return aim.goodEnough(bound);
   }
 
   /** Returns whether the answer is good enough, or infeasibility is proven. */
   @Override
   public boolean isSettled() {
-    boolean refuted = question >= 0 && bound > question;
-    return refuted
-        || (best.feasible ? best.responseTime <= goodEnough() : bound == Instance.INFEASIBLE);
+    return best.feasible
+        ? aim.isSettledBy(best.responseTime, bound)
+        : aim.isRefutedBy(bound) || bound == Instance.INFEASIBLE;
   }
 
   private void report() {

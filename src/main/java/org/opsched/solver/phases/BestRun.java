@@ -1,21 +1,18 @@
 package org.opsched.solver.phases;
 
 import org.opsched.graph.Schedule;
-import org.opsched.primitive.Longs;
+import org.opsched.solver.compact.Aim;
 import org.opsched.work.Meter;
 
 /** The best schedule of one run and the best bound that a search has so far. */
 public final class BestRun<V> {
   private final Meter meter;
-
-  /** The response time that a yes-or-no question asks about; negative when minimising. */
-  private final long question;
-
+  private final Aim aim;
   private Schedule<V> schedule;
 
-  public BestRun(Schedule<V> start, long question, Meter meter) {
+  public BestRun(Schedule<V> start, Aim aim, Meter meter) {
     this.meter = meter;
-    this.question = question;
+    this.aim = aim;
     schedule = start;
     report();
   }
@@ -41,16 +38,11 @@ public final class BestRun<V> {
 
   /** Returns the least response time that is of no interest. */
   long cutoff() {
-    return question < 0
-        ? schedule.responseTime()
-        : Math.min(schedule.responseTime(), Longs.saturatedSum(question, 1));
+    return aim.capped(schedule.responseTime() - 1) + 1;
   }
 
   public boolean isSettled() {
-    return question < 0
-        ? schedule.responseTime()
-            <= Longs.raisedBy(schedule.lowerBound(), meter.budget().targetGap())
-        : schedule.responseTime() <= question || schedule.lowerBound() > question;
+    return aim.isSettledBy(schedule.responseTime(), schedule.lowerBound());
   }
 
   private void report() {

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.PlacementProblem;
@@ -102,51 +103,65 @@ public final class Replicator<V> {
    * @throws NoSolutionException if no schedule that meets the constraints was found
    */
   public Replication<V> replicate(PlacementProblem<V> problem, Budget budget) {
-    return replicate(problem, scheduler, budget, true);
+    BudgetShares shares = new BudgetShares(budget);
+    Attempt attempt = new Attempt(problem, scheduler, shares);
+    attempt.search.improve();
+    Schedule<Replica<V>> best = attempt.best();
+    boolean split = !attempt.search.layout().isSameAs(attempt.dataflow.unsplit());
+    return attempt.finish(split ? polish(best, shares.take(1)) : best);
   }
 
   /**
-   * Takes the layout that the estimate prefers, and places it with {@link Schedulers#fast}'s
-   * effort. That suits the candidates of a plan search.
+   * Takes the layout that the estimate prefers, and places it with {@link Schedulers#fast},
+   * whatever the final scheduler is. That suits the candidates of a plan search.
    */
   public Replication<V> sketch(PlacementProblem<V> problem) {
-    return replicate(problem, Schedulers.fast(), Budget.standard(), false);
+    Attempt attempt = new Attempt(problem, Schedulers.fast(), new BudgetShares(Budget.standard()));
+    if (attempt.search.best() == null) {
+      attempt.search.improve();
+    }
+    return attempt.finish(attempt.best());
   }
 
-  private Replication<V> replicate(
-      PlacementProblem<V> problem, Scheduler placer, Budget budget, boolean searching) {
-    Dataflow<V> dataflow = new Dataflow<>(problem, maxReplicas, parallelism);
-    BudgetShares shares = new BudgetShares(budget);
-    Schedule<V> plain = null;
-    Schedule<Replica<V>> unsplit = null;
-    try {
-      plain = placer.schedule(dataflow.withFragmentsTogether(), shares.take(3));
-      unsplit =
-          plain
-              .appliedTo(Expansion.of(dataflow, rule, dataflow.unsplit()))
-              .withLowerBound(plain.lowerBound())
-              .withOrigin(plain.solver(), plain.stopReason());
-    } catch (NoSolutionException e) {
-      if (Arrays.stream(dataflow.limit).allMatch(limit -> limit == 1)) {
-        throw e;
+  /** A search that has placed the original graph, and the layout that the estimate prefers. */
+  private final class Attempt {
+    final Dataflow<V> dataflow;
+    final SplitSearch<V> search;
+    private @Nullable Schedule<V> plain;
+
+    Attempt(PlacementProblem<V> problem, Scheduler placer, BudgetShares shares) {
+      dataflow = new Dataflow<>(problem, maxReplicas, parallelism);
+      Schedule<Replica<V>> unsplit = null;
+      try {
+        plain = placer.schedule(dataflow.withFragmentsTogether(), shares.take(3));
+        unsplit =
+            plain
+                .appliedTo(Expansion.of(dataflow, rule, dataflow.unsplit()))
+                .withLowerBound(plain.lowerBound())
+                .withOrigin(plain.solver(), plain.stopReason());
+      } catch (NoSolutionException e) {
+        if (Arrays.stream(dataflow.limit).allMatch(limit -> limit == 1)) {
+          throw e;
+        }
       }
+      search = new SplitSearch<>(dataflow, rule, unsplit, shares.take(2));
+      search.open();
     }
-    SplitSearch<V> search = new SplitSearch<>(dataflow, rule, unsplit, shares.take(2));
-    search.open();
-    if (searching || search.best() == null) {
-      search.improve();
+
+    Schedule<Replica<V>> best() {
+      Schedule<Replica<V>> best = search.best();
+      if (best == null) {
+        throw NoSolutionException.unknown(
+            "no assignment that meets the constraints was found, with or without replicas",
+            search.stopReason());
+      }
+      return best;
     }
-    Schedule<Replica<V>> best = search.best();
-    if (best == null) {
-      throw NoSolutionException.unknown(
-          "no assignment that meets the constraints was found, with or without replicas",
-          search.stopReason());
+
+    Replication<V> finish(Schedule<Replica<V>> best) {
+      long bound = DegreeBound.of(dataflow, rule);
+      return new Replication<>(best.withLowerBound(bound), plain, bound, dataflow, search.layout());
     }
-    if (searching && !search.layout().isSameAs(dataflow.unsplit())) {
-      best = polish(best, shares.take(1));
-    }
-    long bound = DegreeBound.of(dataflow, rule);
-    return new Replication<>(best.withLowerBound(bound), plain, bound, dataflow, search.layout());
   }
 
   private Schedule<Replica<V>> polish(Schedule<Replica<V>> quick, Budget budget) {
