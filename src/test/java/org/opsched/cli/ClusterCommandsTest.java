@@ -133,11 +133,21 @@ class ClusterCommandsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"docs/clusters.md", "docs/stages.md", "docs/one-run.md", "docs/placement.md"})
+  @ValueSource(
+      strings = {
+        "clusters",
+        "filters",
+        "formats",
+        "one-run",
+        "placement",
+        "postgres",
+        "schemes",
+        "stages"
+      })
   void theManualShowsWhatIsPrinted(String page) throws IOException {
     Matcher shown =
         Pattern.compile("```console\\n\\$ \\./opsched (.*?)\\n(.*?)```", Pattern.DOTALL)
-            .matcher(Files.readString(Path.of(page)));
+            .matcher(Files.readString(Path.of("docs", page + ".md")));
     assertThat(shown.results().toList())
         .isNotEmpty()
         .allSatisfy(
