@@ -1,6 +1,7 @@
 package org.opsched.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.sun.net.httpserver.HttpExchange;
@@ -100,16 +101,21 @@ class FlinkFaultsTest {
 
   /** Two cores, of which tasks use three quarters of one. */
   private static String machine(long time) {
+    return machine(time, "jvm", 1);
+  }
+
+  private static String machine(long time, String process, double pace) {
     return RecordJson.write(
         new Readings.Machine(
             time * SECOND,
-            "jvm",
+            process,
             time * SECOND * 3 / 4,
             0,
             0,
             0,
             time * SECOND * 3 / 4,
-            new Readings.Speed(0, 2, 500)));
+            new Readings.Speed(0, 2, 500),
+            new Readings.Laps(100 * time, 100 * time * pace * 400, 400)));
   }
 
   /** Half a core, of which the second operator has four fifths. */
@@ -204,6 +210,57 @@ class FlinkFaultsTest {
     assertThat(tooMuch.json(0).at("/placed/bottleneck").asText()).isEqualTo("the thread of 'b'");
     assertThat(CliRun.of("flink", "advise", saved, "-o", saved).err())
         .contains("would overwrite the input");
+  }
+
+  @Test
+  void comparisonAllowsForCoresThatHaveSlowed() throws IOException {
+    assertThat(profile(url).status()).isZero();
+    answers.put(
+        "/taskmanagers/tm/metrics",
+        () -> gauge(Readings.MACHINE_GAUGE, machine(seconds.incrementAndGet(), "jvm", 0.5)));
+    answers.put(CHAIN + "/metrics", () -> gauge("0.opsched", task(seconds.get(), 500)));
+    var cpu =
+        CliRun.of(
+                "flink",
+                "compare",
+                url,
+                "--profile",
+                directory.resolve("profile.json"),
+                "--seconds",
+                0.1,
+                "--format",
+                "json")
+            .json(0)
+            .at("/machines/0");
+    assertThat(cpu.path("pace").asDouble()).isEqualTo(0.5);
+    assertThat(cpu.path("measured").asDouble()).isEqualTo(0.5);
+    assertThat(cpu.path("predicted").asDouble()).isCloseTo(0.5, within(1e-9));
+  }
+
+  @Test
+  void aPassingSlowdownIsNeitherSkewNorASlowMachine() throws IOException {
+    set(
+        "/taskmanagers",
+        "{'taskmanagers': [{'id': 'tm', 'slotsNumber': 3, 'totalResource': {'cpuCores': 3, 'taskHeapMemory': 300}}, {'id': 'tm2', 'slotsNumber': 3, 'totalResource': {'cpuCores': 3, 'taskHeapMemory': 300}}]}");
+    set("/taskmanagers/tm", "{}");
+    set("/taskmanagers/tm2", "{}");
+    set(
+        CHAIN,
+        "{'subtasks': [{'subtask': 0, 'status': 'RUNNING', 'taskmanager-id': 'tm'}, {'subtask': 1, 'status': 'RUNNING', 'taskmanager-id': 'tm2'}]}");
+    answers.put(
+        "/taskmanagers/tm2/metrics",
+        () -> gauge(Readings.MACHINE_GAUGE, machine(seconds.incrementAndGet(), "another", 0.25)));
+    answers.put(
+        CHAIN + "/metrics",
+        () ->
+            (gauge("0.opsched", task(seconds.get(), 1000))
+                    + gauge("1.opsched", task(seconds.get(), 250)))
+                .replace("][", ","));
+    var profile = profile(url, "--format", "json").json(0);
+    // Both use the same CPU time, and the slowed one gets a fifth of the work done in it.
+    assertThat(profile.at("/operators/1/subtaskShares").toString()).isEqualTo("[0.8,0.2]");
+    assertThat(profile.path("pace").asDouble()).isEqualTo(0.625);
+    assertThat(profile.at("/machines/1/speed")).isEqualTo(profile.at("/machines/0/speed"));
   }
 
   @ParameterizedTest

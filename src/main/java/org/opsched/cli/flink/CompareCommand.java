@@ -72,6 +72,9 @@ final class CompareCommand extends ReportingCommand {
                     "cores busy on " + cpu.machine(),
                     number(cpu.predicted(), 2),
                     number(cpu.measured(), 2)));
+    comparison
+        .machines()
+        .forEach(cpu -> table.add("pace of " + cpu.machine(), "", number(cpu.pace(), 2)));
     table.print(out());
     out().println();
     out()
@@ -79,6 +82,9 @@ final class CompareCommand extends ReportingCommand {
             "That is "
                 + number(comparison.rate() / earlier.rate(), 2)
                 + " times the rate of the profile. Cores are predicted for the measured rate.");
+    out()
+        .println(
+            "A pace is the speed of the cores now over that in the profile. Predictions allow for it.");
     out().println("With enough input, the limit is " + comparison.predicted().bottleneck() + ".");
   }
 }

@@ -33,7 +33,7 @@ public final class Profiles {
       String name = "m" + profile.machines.size();
       profile.machines.add(
           new Profile.Machine(
-              name, speed, 1, 0, new TaskManager(name, named, slots, 1, 1000, 100)));
+              name, speed, 1, 1, 0, new TaskManager(name, named, slots, 1, 1000, 100)));
     }
     return profile;
   }
@@ -152,6 +152,7 @@ public final class Profiles {
         30,
         1e4,
         noise,
+        1,
         steerable,
         List.of(),
         machines,

@@ -70,6 +70,7 @@ public final class LargeProfile {
                         "m" + machine,
                         machine % 4 == 3 ? 2 : 4,
                         1,
+                        1,
                         0,
                         new TaskManager("m" + machine, true, 4, 4, 4096, 1024)))
             .toList();
@@ -91,6 +92,7 @@ public final class LargeProfile {
         30,
         5000,
         0.01,
+        1,
         true,
         List.of(),
         machines,

@@ -124,9 +124,9 @@ public final class Trial {
   /** Runs an advice on both clusters, and then profiles ours for as long as the command does. */
   public void checkProfiling(int advice, LocalCluster ours, LocalCluster theirs) throws Exception {
     try (Duel duel = settled(ours, advised(advice), theirs, advised(advice))) {
-      Duel.Rates before = duel.over(WINDOW);
+      record("advice / the same advice", duel.over(WINDOW).ratio());
+      Duel.Rates before = duel.over(FULL_PROFILE); // a shorter stretch varies by more than the cost
       record("records/s under the advice", before.first());
-      record("advice / the same advice", before.ratio());
       duel.first().profile(FULL_PROFILE);
       record("throughput while profiled / before", duel.lap().ratio() / before.ratio());
     }
@@ -149,6 +149,8 @@ public final class Trial {
       for (Comparison.Cpu cpu : comparison.machines()) {
         if (cpu.measured() > 0) {
           record("CPU of a TaskManager, predicted / measured", cpu.predicted() / cpu.measured());
+          record(
+              "the same, blind to the cores' pace", cpu.pace() * cpu.predicted() / cpu.measured());
         }
       }
     }
@@ -272,6 +274,7 @@ public final class Trial {
                       machine.id(),
                       speeds ? machine.speed() : 1,
                       speeds ? machine.coreSpeed() : 1,
+                      machine.pace(),
                       machine.cpu(),
                       new TaskManager(
                           own.name(),
@@ -287,6 +290,7 @@ public final class Trial {
         profile.seconds(),
         profile.rate(),
         profile.noise(),
+        profile.pace(),
         profile.steerable(),
         profile.notes(),
         machines,

@@ -22,8 +22,13 @@ import org.opsched.engine.flink.job.SlotPlanner;
  */
 public record Comparison(
     List<String> differences, Forecast predicted, double rate, List<Cpu> machines) {
-  /** The cores that the job keeps busy on a machine, at the measured rate. */
-  public record Cpu(String machine, double predicted, double measured) {}
+  /**
+   * The cores that the job keeps busy on a machine, at the measured rate.
+   *
+   * @param pace that of its cores now over that of the earlier profile, which the prediction allows
+   *     for
+   */
+  public record Cpu(String machine, double predicted, double measured, double pace) {}
 
   /** Compares a new profile with an earlier one, and with the placement that should be in force. */
   public static Comparison of(Profile earlier, Profile now, Placement planned) {
@@ -41,7 +46,8 @@ public record Comparison(
           new Cpu(
               machine.declared().name(),
               predicted.cpu().get(machines.size()) * now.rate() / predicted.throughput(),
-              machine.cpu()));
+              machine.cpu(),
+              machine.pace() / earlier.pace()));
     }
     return new Comparison(differences(now, planned), predicted, now.rate(), machines);
   }

@@ -15,10 +15,11 @@ import org.opsched.engine.flink.job.Profile;
  */
 public record Forecast(
     double throughput, String bottleneck, int slots, List<String> chainsBroken, List<Double> cpu) {
-  /** Predicts with the costs of one profile for the machines and chains that another saw. */
+  /** Predicts with the costs of one profile for the machines, paces and chains that another saw. */
   static Forecast asDeployed(Profile costs, Profile seen) {
     Wiring wiring = new Wiring(costs.job());
-    List<Profile.Machine> machines = seen.machines();
+    List<Profile.Machine> machines =
+        seen.machines().stream().map(machine -> machine.asWatched(costs.pace())).toList();
     int[][] bins =
         seen.operators().stream()
             .map(operator -> operator.machines().stream().mapToInt(Integer::intValue).toArray())

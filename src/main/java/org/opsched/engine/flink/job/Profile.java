@@ -9,6 +9,7 @@ import org.opsched.InvalidInputException;
  *
  * @param rate the records that the sources emitted each second
  * @param noise the standard error of a record's cost, as a share of that cost
+ * @param pace the mean of the machines' paces, by their use; the costs hold at this pace
  * @param steerable whether the cluster's scheduler lets slots ask for resources
  * @param operators in the order of the job's
  * @param edges in the order of the job's
@@ -19,6 +20,7 @@ public record Profile(
     double seconds,
     double rate,
     double noise,
+    double pace,
     boolean steerable,
     List<String> notes,
     List<Machine> machines,
@@ -27,6 +29,7 @@ public record Profile(
   /** Checks that the parts belong together. */
   public Profile {
     requireAmounts("the profile", seconds, rate, noise);
+    requirePace("the profile", pace);
     if (operators.size() != submission.job().operators().size()
         || edges.size() != submission.job().edges().size()) {
       throw new InvalidInputException(
@@ -66,26 +69,41 @@ public record Profile(
     }
   }
 
+  private static void requirePace(String owner, double pace) {
+    if (!(pace > 0 && pace <= 1)) {
+      throw new InvalidInputException("the pace of " + owner + " must be above 0 and at most 1");
+    }
+  }
+
   /**
    * One TaskManager.
    *
    * @param id Flink's id for it
    * @param speed what all the cores that it can use do together
    * @param coreSpeed what one thread does; 1 for the fastest core of the cluster
+   * @param pace the share of their own best speed at which its cores ran while watched; it comes
+   *     and goes with the host's other work, so advice does not count on it
    * @param cpu the cores that the job kept busy
    */
   public record Machine(
-      String id, double speed, double coreSpeed, double cpu, TaskManager declared) {
+      String id, double speed, double coreSpeed, double pace, double cpu, TaskManager declared) {
     /** Checks the speeds. */
     public Machine {
       if (!(speed > 0 && coreSpeed > 0 && Double.isFinite(speed + coreSpeed))) {
         throw new InvalidInputException("the speeds of '" + declared.name() + "' must be above 0");
       }
+      requirePace("'" + declared.name() + "'", pace);
+    }
+
+    /** Returns the machine as fast as it was while watched, for costs that hold at a given pace. */
+    public Machine asWatched(double paceOfCosts) {
+      double factor = pace / paceOfCosts;
+      return new Machine(id, speed * factor, coreSpeed * factor, pace, cpu, declared);
     }
 
     /** Returns a machine of the same speeds that declares something else. */
     public Machine declaring(TaskManager other) {
-      return new Machine(id, speed, coreSpeed, cpu, other);
+      return new Machine(id, speed, coreSpeed, pace, cpu, other);
     }
   }
 

@@ -73,7 +73,16 @@ public final class Readings {
       long networkCpu,
       long probeCpu,
       long taskCpu,
-      Speed speed) {}
+      Speed speed,
+      Laps laps) {}
+
+  /**
+   * All the timings of a short loop since the TaskManager started. Speeds are in steps a µs.
+   *
+   * @param totalSpeed the sum over the laps
+   * @param best the speed of an undisturbed lap; 0 until there is one
+   */
+  public record Laps(long count, double totalSpeed, double best) {}
 
   /**
    * One test of a TaskManager's speed.

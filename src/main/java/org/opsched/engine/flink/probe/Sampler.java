@@ -35,6 +35,7 @@ final class Sampler {
 
   private final Collection<TaskProbe> tasks;
   private final SpeedTest speedTest = new SpeedTest();
+  private final PaceMeter paceMeter = new PaceMeter();
   private final Thread thread = new Thread(this::run, "opsched probe");
   private volatile long awakeUntil = System.nanoTime();
   private volatile long linger;
@@ -64,6 +65,7 @@ final class Sampler {
 
   private void run() {
     SpeedTest.warmUp();
+    PaceMeter.warmUp();
     long nextTrial = System.nanoTime();
     long nextSpeedTest = nextTrial;
     long wokeAt = nextTrial;
@@ -92,6 +94,7 @@ final class Sampler {
         nextTrial = System.nanoTime() + TRIAL_INTERVAL;
       }
       sample(chains, now - wokeAt < EAGER_FOR ? MEAN_PAUSE : LATER_MEAN_PAUSE);
+      paceMeter.timeLap();
     }
   }
 
@@ -120,6 +123,7 @@ final class Sampler {
                 .filter(task -> task.machine().equals(machine))
                 .mapToLong(TaskProbe::cpu)
                 .sum(),
-            speedTest.latest()));
+            speedTest.latest(),
+            paceMeter.laps()));
   }
 }

@@ -41,6 +41,11 @@ final class Costing {
   private final List<String> ids;
   private final List<MachineUse> uses;
   private final double[] coreSpeeds;
+  private final double pace;
+
+  /** What a second of each machine's CPU time was worth while the job was watched. */
+  private final double[] watchedSpeeds;
+
   private final Activity activity;
   private final List<String> notes = new ArrayList<>();
 
@@ -59,6 +64,11 @@ final class Costing {
     double fastest = uses.stream().mapToDouble(MachineUse::stepsPerMicro).max().orElseThrow();
     coreSpeeds =
         uses.stream().mapToDouble(use -> snap(use.stepsPerMicro(), fastest) / fastest).toArray();
+    pace = meanPace(uses);
+    watchedSpeeds =
+        IntStream.range(0, ids.size())
+            .mapToDouble(machine -> coreSpeeds[machine] * uses.get(machine).pace() / pace)
+            .toArray();
     activity = between(0, snapshots.size() - 1);
     if (activity.rate() == 0) {
       throw new InvalidInputException(
@@ -66,12 +76,17 @@ final class Costing {
     }
   }
 
+  private static double meanPace(List<MachineUse> uses) {
+    double used = uses.stream().mapToDouble(MachineUse::tasks).sum();
+    return used == 0 ? 1 : uses.stream().mapToDouble(use -> use.tasks() * use.pace()).sum() / used;
+  }
+
   private static double snap(double speed, double best) {
     return speed >= ALIKE * best ? best : speed;
   }
 
   private Activity between(int first, int last) {
-    return new Activity(shape, job, ids, coreSpeeds, snapshots.get(first), snapshots.get(last));
+    return new Activity(shape, job, ids, watchedSpeeds, snapshots.get(first), snapshots.get(last));
   }
 
   Profile profile() {
@@ -99,6 +114,7 @@ final class Costing {
         rounded(seconds),
         rounded(activity.rate()),
         rounded(noise()),
+        rounded(pace),
         cluster.steerable(),
         notes,
         machines(),
@@ -126,6 +142,7 @@ final class Costing {
               ids.get(machine),
               rounded(snap(speeds[machine], best)),
               rounded(coreSpeeds[machine]),
+              rounded(use.pace()),
               rounded(cpu),
               Objects.requireNonNull(cluster.machines().get(ids.get(machine)))));
     }
@@ -184,7 +201,7 @@ final class Costing {
     double cores =
         IntStream.range(0, ids.size())
             .mapToDouble(
-                machine -> uses.get(machine).network() * ownShare(machine) * coreSpeeds[machine])
+                machine -> uses.get(machine).network() * ownShare(machine) * watchedSpeeds[machine])
             .sum();
     notes.add(
         String.format(

@@ -9,6 +9,7 @@ import org.opsched.engine.flink.job.Readings;
  *
  * @param cores what it gets when it asks for all
  * @param stepsPerMicro the speed of one of them
+ * @param pace the share of their best speed at which they ran
  * @param tasks used by the tasks of all jobs
  * @param network used by the threads that send and receive
  * @param compiling used by the JIT compiler
@@ -17,6 +18,7 @@ import org.opsched.engine.flink.job.Readings;
 record MachineUse(
     double cores,
     double stepsPerMicro,
+    double pace,
     double tasks,
     double network,
     double compiling,
@@ -52,10 +54,29 @@ record MachineUse(
     return new MachineUse(
         Math.max(cores / sharers, tasks + network),
         tests.stream().mapToDouble(Readings.Speed::stepsPerMicro).max().orElse(0),
+        pace(snapshots.stream().map(snapshot -> snapshot.machine(id)).toList()),
         tasks,
         network,
         compiling,
         Math.max(0, Math.min(rest, MOST_UPKEEP * tasks)));
+  }
+
+  /** Weighs each interval by its length, as the probe times fewer laps in the later ones. */
+  private static double pace(List<Readings.Machine> readings) {
+    double steps = 0;
+    double time = 0;
+    for (int index = 1; index < readings.size(); index++) {
+      Readings.Machine from = readings.get(index - 1);
+      Readings.Machine to = readings.get(index);
+      long laps = to.laps().count() - from.laps().count();
+      if (laps > 0) {
+        long length = to.clock() - from.clock();
+        steps += length * (to.laps().totalSpeed() - from.laps().totalSpeed()) / laps;
+        time += length;
+      }
+    }
+    double best = readings.get(readings.size() - 1).laps().best();
+    return time == 0 || best == 0 ? 1 : Math.min(1, steps / time / best);
   }
 
   private static double rate(
