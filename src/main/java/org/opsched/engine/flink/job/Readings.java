@@ -88,7 +88,8 @@ public final class Readings {
    * One test of a TaskManager's speed.
    *
    * @param clock when it ended
-   * @param cores the CPU time that the process can get in a unit of time; 0 before the first test
+   * @param cores the CPU time that the process can get in a unit of time; 0 until the probe has
+   *     tested it since waking
    * @param stepsPerMicro how fast one thread runs a fixed loop, while it has a core
    */
   public record Speed(long clock, double cores, double stepsPerMicro) {}

@@ -73,6 +73,7 @@ final class Sampler {
     while (!Thread.currentThread().isInterrupted()) {
       long now = System.nanoTime();
       if (now - awakeUntil > 0) {
+        speedTest.forget();
         LockSupport.park();
         speedTest.startWatching();
         wokeAt = System.nanoTime();

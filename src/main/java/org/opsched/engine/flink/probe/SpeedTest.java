@@ -21,6 +21,7 @@ final class SpeedTest {
 
   private static final long LONG_TEST = TimeUnit.MILLISECONDS.toNanos(400);
   private static final double NEARLY_ALL = 0.92;
+  private static final Readings.Speed UNTESTED = new Readings.Speed(0, 0, 0);
 
   /** Keeps the compiler from dropping the loop. */
   private static final AtomicLong SINK = new AtomicLong(1);
@@ -28,7 +29,7 @@ final class SpeedTest {
   private final AtomicLong helperCpu = new AtomicLong();
   private long watchedFrom = System.nanoTime();
   private long cpuBefore = ThreadTimes.ofProcess();
-  private volatile Readings.Speed latest = new Readings.Speed(0, 0, 0);
+  private volatile Readings.Speed latest = UNTESTED;
 
   /** Has the loop compiled before it is timed. */
   static void warmUp() {
@@ -120,6 +121,11 @@ final class SpeedTest {
     } else {
       Thread.yield();
     }
+  }
+
+  /** A profile takes the best test that it sees, so an old one could hide a slowdown since. */
+  void forget() {
+    latest = UNTESTED;
   }
 
   Readings.Speed latest() {

@@ -59,7 +59,7 @@ final class Costing {
     uses = ids.stream().map(id -> MachineUse.of(id, snapshots)).toList();
     if (uses.stream().anyMatch(use -> use.stepsPerMicro() == 0)) {
       throw new InvalidInputException(
-          "a TaskManager has not yet tested its speed; try again with more --seconds");
+          "a TaskManager has not yet tested its speed; try again with more --seconds, and keep metrics.reporter.opsched.linger above metrics.fetcher.update-interval");
     }
     double fastest = uses.stream().mapToDouble(MachineUse::stepsPerMicro).max().orElseThrow();
     coreSpeeds =

@@ -19,6 +19,9 @@ public final class Profiler {
   /** The probe's first speed test, which takes a core from the job, is over by then. */
   private static final long SETTLING = TimeUnit.MILLISECONDS.toNanos(700);
 
+  /** Short enough that the probe does not go to sleep in the middle of a long profile. */
+  private static final long LONGEST_PAUSE = TimeUnit.SECONDS.toNanos(10);
+
   /** A TaskManager that is just starting has Flink's gauge for a moment before it has ours. */
   private static final int POLLS_WITHOUT_PROBE = 4;
 
@@ -66,7 +69,7 @@ public final class Profiler {
     snapshots.add(last);
     while (last.timeSince(snapshots.get(0)) < length.toNanos()) {
       // A few intervals show the noise, and each reading costs the job a little.
-      pause(length.toNanos() / 8);
+      pause(Math.min(length.toNanos() / 8, LONGEST_PAUSE));
       last = next(last);
       snapshots.add(last);
     }
