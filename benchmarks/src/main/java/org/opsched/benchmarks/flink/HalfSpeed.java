@@ -15,11 +15,17 @@ public final class HalfSpeed implements AutoCloseable {
     thread =
         new Thread(
             () -> {
-              for (long start = System.nanoTime(); !done; start += 2 * TURN) {
+              // On busy cores this thread wakes late, so it keeps count of the real times.
+              long owed = 0;
+              while (!done) {
+                long start = System.nanoTime();
+                LockSupport.parkNanos(TURN);
                 brake.press();
-                LockSupport.parkNanos(start + TURN - System.nanoTime());
+                long stoppedAt = System.nanoTime();
+                owed += stoppedAt - start;
+                LockSupport.parkNanos(owed);
+                owed -= System.nanoTime() - stoppedAt;
                 brake.release();
-                LockSupport.parkNanos(start + 2 * TURN - System.nanoTime());
               }
             });
     thread.start();

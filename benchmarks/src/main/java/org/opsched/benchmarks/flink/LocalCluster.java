@@ -141,6 +141,7 @@ public final class LocalCluster implements AutoCloseable {
             "jvm-overhead.max",
             "192m")
         .forEach((part, size) -> settings.put("taskmanager.memory." + part, size));
+    settings.put("pekko.ask.timeout", "60 s"); // a new JobManager on busy cores can take over 10
     // So that the TaskManagers soon find a new JobManager.
     settings.put("heartbeat.interval", "1 s");
     settings.put("heartbeat.timeout", "7 s");
