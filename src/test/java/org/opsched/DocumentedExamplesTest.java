@@ -19,7 +19,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Compiles and runs the programs in the docs. Each says in a comment what it prints. */
 class DocumentedExamplesTest {
   @ParameterizedTest
-  @CsvSource({"README.md, Example", "docs/experiments.md, RoundRobin"})
+  @CsvSource({
+    "README.md, Example",
+    "docs/calcite.md, ScorePlan",
+    "docs/experiments.md, RoundRobin"
+  })
   void printsWhatItsCommentSays(String page, String program, @TempDir Path folder)
       throws Exception {
     Matcher block =
