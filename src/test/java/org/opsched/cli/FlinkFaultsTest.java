@@ -37,6 +37,8 @@ class FlinkFaultsTest {
   private static final String CHAIN = JOB + "/vertices/" + ID;
   private static final long SECOND = 1_000_000_000;
 
+  private static final Readings.Speed OLD_TEST = new Readings.Speed(0, 2, 500);
+
   private final Map<String, Supplier<String>> answers = new ConcurrentHashMap<>();
   private final List<String> requests = new CopyOnWriteArrayList<>();
   private final AtomicLong seconds = new AtomicLong();
@@ -101,10 +103,10 @@ class FlinkFaultsTest {
 
   /** Two cores, of which tasks use three quarters of one. */
   private static String machine(long time) {
-    return machine(time, "jvm", 1);
+    return machine(time, "jvm", 1, OLD_TEST);
   }
 
-  private static String machine(long time, String process, double pace) {
+  private static String machine(long time, String process, double pace, Readings.Speed test) {
     return RecordJson.write(
         new Readings.Machine(
             time * SECOND,
@@ -114,7 +116,7 @@ class FlinkFaultsTest {
             0,
             0,
             time * SECOND * 3 / 4,
-            new Readings.Speed(0, 2, 500),
+            test,
             new Readings.Laps(100 * time, 100 * time * pace * 400, 400)));
   }
 
@@ -217,7 +219,9 @@ class FlinkFaultsTest {
     assertThat(profile(url).status()).isZero();
     answers.put(
         "/taskmanagers/tm/metrics",
-        () -> gauge(Readings.MACHINE_GAUGE, machine(seconds.incrementAndGet(), "jvm", 0.5)));
+        () ->
+            gauge(
+                Readings.MACHINE_GAUGE, machine(seconds.incrementAndGet(), "jvm", 0.5, OLD_TEST)));
     answers.put(CHAIN + "/metrics", () -> gauge("0.opsched", task(seconds.get(), 500)));
     var cpu =
         CliRun.of(
@@ -249,7 +253,10 @@ class FlinkFaultsTest {
         "{'subtasks': [{'subtask': 0, 'status': 'RUNNING', 'taskmanager-id': 'tm'}, {'subtask': 1, 'status': 'RUNNING', 'taskmanager-id': 'tm2'}]}");
     answers.put(
         "/taskmanagers/tm2/metrics",
-        () -> gauge(Readings.MACHINE_GAUGE, machine(seconds.incrementAndGet(), "another", 0.25)));
+        () ->
+            gauge(
+                Readings.MACHINE_GAUGE,
+                machine(seconds.incrementAndGet(), "another", 0.25, OLD_TEST)));
     answers.put(
         CHAIN + "/metrics",
         () ->
@@ -261,6 +268,22 @@ class FlinkFaultsTest {
     assertThat(profile.at("/operators/1/subtaskShares").toString()).isEqualTo("[0.8,0.2]");
     assertThat(profile.path("pace").asDouble()).isEqualTo(0.625);
     assertThat(profile.at("/machines/1/speed")).isEqualTo(profile.at("/machines/0/speed"));
+  }
+
+  /** An open dashboard keeps the probe awake, so it can serve a test from before the profile. */
+  @Test
+  void anEarlierSpeedTestDoesNotHideASlowdown() throws IOException {
+    Readings.Speed slowed = new Readings.Speed(5 * SECOND, 1, 500);
+    answers.put(
+        "/taskmanagers/tm/metrics",
+        () -> {
+          long time = seconds.incrementAndGet();
+          return gauge(
+              Readings.MACHINE_GAUGE, machine(time, "jvm", 1, time < 5 ? OLD_TEST : slowed));
+        });
+    assertThat(profile(url, "--format", "json").json(0).at("/machines/0/speed").asDouble())
+        .as("one core, less the other job")
+        .isEqualTo(0.75);
   }
 
   @ParameterizedTest

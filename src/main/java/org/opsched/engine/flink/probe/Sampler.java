@@ -28,7 +28,7 @@ final class Sampler {
   private static final long SPEED_INTERVAL = TimeUnit.SECONDS.toNanos(10);
 
   /** A low result may be a neighbour's passing burst, so the first few are soon tested again. */
-  private static final int RETESTS = 4;
+  private static final int LOW_TESTS_TO_BELIEVE = 4;
 
   private static final long RETEST_INTERVAL = TimeUnit.MILLISECONDS.toNanos(500);
   private static final long TRIAL_INTERVAL = TimeUnit.MILLISECONDS.toNanos(150);
@@ -69,7 +69,7 @@ final class Sampler {
     long nextTrial = System.nanoTime();
     long nextSpeedTest = nextTrial;
     long wokeAt = nextTrial;
-    int retests = 0;
+    int lowInARow = 0;
     while (!Thread.currentThread().isInterrupted()) {
       long now = System.nanoTime();
       if (now - awakeUntil > 0) {
@@ -78,13 +78,14 @@ final class Sampler {
         speedTest.startWatching();
         wokeAt = System.nanoTime();
         nextSpeedTest = wokeAt + RETEST_INTERVAL / 2;
-        retests = RETESTS;
+        lowInARow = 0;
         continue;
       }
       List<ChainWatch> chains = tasks.stream().flatMap(task -> task.watch().stream()).toList();
       if (now - nextSpeedTest >= 0) {
-        retests = speedTest.run(chains) ? 0 : Math.max(0, retests - 1);
-        nextSpeedTest = System.nanoTime() + (retests > 0 ? RETEST_INTERVAL : SPEED_INTERVAL);
+        lowInARow = speedTest.run(chains) ? 0 : lowInARow + 1;
+        boolean inDoubt = lowInARow > 0 && lowInARow < LOW_TESTS_TO_BELIEVE;
+        nextSpeedTest = System.nanoTime() + (inDoubt ? RETEST_INTERVAL : SPEED_INTERVAL);
       }
       if (now - nextTrial >= 0) {
         chains.stream()

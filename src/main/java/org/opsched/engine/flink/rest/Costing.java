@@ -49,14 +49,20 @@ final class Costing {
   private final Activity activity;
   private final List<String> notes = new ArrayList<>();
 
-  Costing(Submission submission, RunningJob job, RunningCluster cluster, List<Snapshot> snapshots) {
+  /** The opening is the first reading of all, which may be before the snapshots that count. */
+  Costing(
+      Submission submission,
+      RunningJob job,
+      RunningCluster cluster,
+      Snapshot opening,
+      List<Snapshot> snapshots) {
     this.submission = submission;
     this.job = job;
     this.cluster = cluster;
     this.snapshots = snapshots;
     shape = submission.job();
     ids = List.copyOf(cluster.machines().keySet());
-    uses = ids.stream().map(id -> MachineUse.of(id, snapshots)).toList();
+    uses = ids.stream().map(id -> MachineUse.of(id, opening, snapshots)).toList();
     if (uses.stream().anyMatch(use -> use.stepsPerMicro() == 0)) {
       throw new InvalidInputException(
           "a TaskManager has not yet tested its speed; try again with more --seconds, and keep metrics.reporter.opsched.linger above metrics.fetcher.update-interval");

@@ -26,14 +26,17 @@ record MachineUse(
   /** An idle JVM's heartbeats and timers would not grow with the job's rate. */
   private static final double MOST_UPKEEP = 0.3;
 
-  static MachineUse of(String id, List<Snapshot> snapshots) {
+  static MachineUse of(String id, Snapshot opening, List<Snapshot> snapshots) {
     Readings.Machine first = snapshots.get(0).machine(id);
     Readings.Machine last = snapshots.get(snapshots.size() - 1).machine(id);
+    // A test from before the opening could hide a slowdown, so it counts only if it is the latest.
     List<Readings.Speed> tests =
         snapshots.stream()
             .map(snapshot -> snapshot.machine(id).speed())
-            .distinct()
             .filter(test -> test.cores() > 0)
+            .filter(
+                test ->
+                    test.clock() - opening.machine(id).clock() >= 0 || test.equals(last.speed()))
             .toList();
     long sharers =
         snapshots.get(0).machines().values().stream()

@@ -52,18 +52,20 @@ public final class Profiler {
       throw new InvalidInputException(
           "a TaskManager of the job has left the cluster; try again when the job runs steadily");
     }
-    List<Snapshot> snapshots = new Profiler(flink, job, cluster).collect(length);
+    Profiler profiler = new Profiler(flink, job, cluster);
+    Snapshot opening = profiler.next(Snapshot.read(flink, job, cluster));
+    List<Snapshot> snapshots = profiler.collect(opening, length);
     job.requireUnchanged(flink);
-    return new Costing(submission, job, cluster, snapshots).profile();
+    return new Costing(submission, job, cluster, opening, snapshots).profile();
   }
 
-  private List<Snapshot> collect(Duration length) {
-    List<Snapshot> snapshots = new ArrayList<>(List.of(next(Snapshot.read(flink, job, cluster))));
+  private List<Snapshot> collect(Snapshot opening, Duration length) {
+    List<Snapshot> snapshots = new ArrayList<>(List.of(opening));
     pause(SETTLING);
     // Where fetches are seconds apart, the speed test is a small part of the first interval.
     Snapshot settled = Snapshot.read(flink, job, cluster);
     Snapshot last = next(settled);
-    if (last.timeSince(snapshots.get(0)) < 4 * SETTLING) {
+    if (last.timeSince(opening) < 4 * SETTLING) {
       snapshots.clear();
     }
     snapshots.add(last);
