@@ -26,7 +26,7 @@ public final class FlinkSandbox {
     }
     try (LocalCluster cluster = new LocalCluster();
         Run run = new Run(cluster, job, setup, Run.ENDLESS)) {
-      System.out.println("'" + job + "' runs at " + cluster.url() + ". Stop it with Ctrl-C.");
+      System.out.println("'" + job + "' runs, until Ctrl-C, at " + cluster.url());
       while (true) {
         System.out.printf("%,.0f records/s%n", run.throughput(Duration.ofSeconds(10)));
       }
