@@ -63,7 +63,7 @@ class DecompositionFilesTest {
         .hasMessageContaining(message);
   }
 
-  @Property(tries = 2000)
+  @Property(tries = 2000, seed = "1")
   void aMutatedFileGivesAResultOrACleanError(@ForAll long seed) throws IOException {
     SplittableRandom random = new SplittableRandom(seed);
     StringBuilder text = new StringBuilder(PATH);

@@ -28,7 +28,9 @@ public final class RandomProblems {
   private static PlacementProblem<Integer> problem(
       SplittableRandom random, int maxOperators, boolean forest) {
     int size = 1 + Math.max(random.nextInt(maxOperators), random.nextInt(maxOperators));
-    long operatorLimit = COST_LIMITS[random.nextInt(COST_LIMITS.length)];
+    // A complete graph's loads add up to size^2 costs, and their total must fit 64 bits.
+    long largestCost = Long.MAX_VALUE / (size * size + 1);
+    long operatorLimit = Math.min(largestCost, COST_LIMITS[random.nextInt(COST_LIMITS.length)]);
     long edgeLimit = 2 + operatorLimit / (1 + random.nextInt(10));
     double density = forest ? 0 : random.nextDouble() * random.nextDouble();
     OperatorGraph.Builder<Integer> graph = OperatorGraph.builder();

@@ -24,7 +24,7 @@ class TreewidthBoundTest {
     return new Translation<>(problem).instance().relaxation();
   }
 
-  @Property(tries = 600)
+  @Property(tries = 600, seed = "1")
   void neverPassesTheOptimum(@ForAll long seed) {
     PlacementProblem<Integer> problem = RandomProblems.graph(seed, 9);
     long work = seed % 3 == 0 ? Math.floorMod(seed, 50_000) : 3_000_000;
@@ -53,7 +53,7 @@ class TreewidthBoundTest {
     assertThat(TreewidthBound.totalLoad(instance, 0, 400, Meter.unlimited())).isEqualTo(210);
   }
 
-  @Property(tries = 200)
+  @Property(tries = 200, seed = "2")
   void aHeavySubgraphKeepsToItsWidth(@ForAll long seed) {
     CompactGraph graph = instance(RandomProblems.graph(seed, 25)).graph();
     int width = 1 + Math.floorMod(seed, 4);

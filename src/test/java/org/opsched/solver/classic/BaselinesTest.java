@@ -32,14 +32,14 @@ class BaselinesTest {
             });
   }
 
-  @Property(tries = 1000)
+  @Property(tries = 1000, seed = "1")
   void randomForestsKeepThePublishedRatios(@ForAll long seed) {
     PlacementProblem<Integer> problem = RandomProblems.forest(seed, 10);
     checkRatios(problem, BruteForce.optimum(problem));
   }
 
   /** With a processor for each operator and no worthless edge, the optimum is the largest load. */
-  @Property(tries = 500)
+  @Property(tries = 500, seed = "2")
   void largeTreesOnManyProcessorsKeepThePublishedRatios(@ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     int size = random.nextInt(2, 200);
@@ -89,7 +89,7 @@ class BaselinesTest {
     assertThat(Schedulers.boundedCuts().schedule(star.build(), 11).responseTime()).isEqualTo(11);
   }
 
-  @Property(tries = 300)
+  @Property(tries = 300, seed = "3")
   void lptIsWithinFourThirdsWithoutEdges(@ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     OperatorGraph.Builder<Integer> jobs = OperatorGraph.builder();

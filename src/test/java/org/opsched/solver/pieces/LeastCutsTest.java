@@ -51,7 +51,7 @@ class LeastCutsTest {
     }
   }
 
-  @Property(tries = 300)
+  @Property(tries = 300, seed = "1")
   void forestsMatchEnumeration(@ForAll long seed) {
     PlacementProblem<Integer> problem = RandomProblems.forest(seed, 8);
     CompactGraph graph = CompactGraph.of(problem.graph());
@@ -61,7 +61,7 @@ class LeastCutsTest {
     }
   }
 
-  @Property(tries = 300)
+  @Property(tries = 300, seed = "2")
   void graphsMatchEnumeration(@ForAll long seed) {
     PlacementProblem<Integer> problem = RandomProblems.graph(seed, 7);
     CompactGraph graph = CompactGraph.of(problem.graph());

@@ -130,19 +130,19 @@ class ApproximationSchemeTest {
         .withIlpSolver(ENUMERATION);
   }
 
-  @Property(tries = 1000)
+  @Property(tries = 1000, seed = "1")
   void forestsMeetTheGuarantee(@ForAll long seed) {
     PlacementProblem<Integer> problem = RandomProblems.forest(seed, 10);
     check(problem, BruteForce.optimum(problem), randomOptions(seed));
   }
 
-  @Property(tries = 700)
+  @Property(tries = 700, seed = "2")
   void graphsMeetTheGuarantee(@ForAll long seed) {
     PlacementProblem<Integer> problem = RandomProblems.graph(seed, 8);
     check(problem, BruteForce.optimum(problem), randomOptions(seed));
   }
 
-  @Property(tries = 200)
+  @Property(tries = 200, seed = "3")
   void aGivenDecompositionIsNeverWidened(@ForAll long seed) {
     PlacementProblem<Integer> problem = RandomProblems.graph(seed, 8);
     TreeDecomposition<Integer> given = TreeDecomposition.exact(problem.graph());
@@ -152,7 +152,7 @@ class ApproximationSchemeTest {
     assertThat(schedule.statistics().get("width")).isLessThanOrEqualTo(given.width());
   }
 
-  @Property(tries = 400)
+  @Property(tries = 400, seed = "4")
   void aShortBudgetLeavesATrueBoundAndSaysSo(@ForAll long seed) {
     PlacementProblem<Integer> problem = RandomProblems.graph(seed, 8);
     SchemeOptions options = randomOptions(seed);

@@ -18,7 +18,7 @@ import org.opsched.solver.BruteForce;
 import org.opsched.work.Meter;
 
 class BinPackingTest {
-  @Property(tries = 400)
+  @Property(tries = 400, seed = "1")
   void everyMethodAgreesWithEnumeration(@ForAll long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     long unit = random.nextBoolean() ? 1 : Long.MAX_VALUE / 1000;

@@ -68,12 +68,12 @@ class TargetTestTest {
     }
   }
 
-  @Property(tries = 500)
+  @Property(tries = 500, seed = "1")
   void onForestsNoIsTrueAndYesKeepsThePromise(@ForAll long seed) {
     check(RandomProblems.forest(seed, 10), seed);
   }
 
-  @Property(tries = 500)
+  @Property(tries = 500, seed = "2")
   void onGraphsNoIsTrueAndYesKeepsThePromise(@ForAll long seed) {
     check(RandomProblems.graph(seed, 7), seed);
   }

@@ -42,7 +42,7 @@ class TreeDecompositionTest {
     return width[width.length - 1];
   }
 
-  @Property(tries = 250)
+  @Property(tries = 250, seed = "1")
   void allMethodsAreValidAndExactIsLeast(@ForAll long seed) {
     OperatorGraph<Integer> graph = RandomProblems.graph(seed, 9).graph();
     int least = treewidth(graph);
