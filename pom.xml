@@ -207,7 +207,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>@{argLine} -Xmx2g -XX:+UseSerialGC</argLine>
+          <!-- The tests are too short to repay the optimising compiler's share of the cores. -->
+          <argLine>@{argLine} -Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <forkCount>2</forkCount>
         </configuration>
       </plugin>
