@@ -25,7 +25,7 @@
     <jgrapht.version>1.5.3</jgrapht.version>
     <flink.version>2.3.0</flink.version>
     <!-- Left out of the Javadoc and of the compatibility check. -->
-    <internal.packages>org.opsched.cli;org.opsched.cli.command;org.opsched.cli.filter;org.opsched.cli.flink;org.opsched.cli.output;org.opsched.cli.placement;org.opsched.cli.view;org.opsched.engine.flink.advice;org.opsched.engine.flink.job;org.opsched.engine.flink.probe;org.opsched.engine.flink.rest;org.opsched.engine.flink.submit;org.opsched.filter.core;org.opsched.filter.json;org.opsched.filter.order;org.opsched.filter.search;org.opsched.filter.timing;org.opsched.io.content;org.opsched.io.duckdb;org.opsched.io.flink;org.opsched.io.interchange;org.opsched.io.json;org.opsched.io.plan;org.opsched.io.postgres;org.opsched.ortools;org.opsched.primitive;org.opsched.report;org.opsched.solver.bound;org.opsched.solver.classic;org.opsched.solver.cluster;org.opsched.solver.compact;org.opsched.solver.exact;org.opsched.solver.phases;org.opsched.solver.pieces;org.opsched.solver.reduce;org.opsched.solver.search;org.opsched.solver.stages;org.opsched.solver.translate;org.opsched.solver.treewidth.core;org.opsched.text;org.opsched.view.calcite;org.opsched.view.choice;org.opsched.view.model;org.opsched.view.store;org.opsched.view.upkeep;org.opsched.work</internal.packages>
+    <internal.packages>org.opsched.cli;org.opsched.cli.command;org.opsched.cli.filter;org.opsched.cli.flink;org.opsched.cli.output;org.opsched.cli.placement;org.opsched.cli.view;org.opsched.engine.flink.advice;org.opsched.engine.flink.entry;org.opsched.engine.flink.job;org.opsched.engine.flink.probe;org.opsched.engine.flink.rest;org.opsched.engine.flink.submit;org.opsched.filter.core;org.opsched.filter.json;org.opsched.filter.order;org.opsched.filter.search;org.opsched.filter.timing;org.opsched.io.content;org.opsched.io.duckdb;org.opsched.io.flink;org.opsched.io.interchange;org.opsched.io.json;org.opsched.io.plan;org.opsched.io.postgres;org.opsched.ortools;org.opsched.primitive;org.opsched.report;org.opsched.solver.bound;org.opsched.solver.classic;org.opsched.solver.cluster;org.opsched.solver.compact;org.opsched.solver.exact;org.opsched.solver.phases;org.opsched.solver.pieces;org.opsched.solver.reduce;org.opsched.solver.search;org.opsched.solver.stages;org.opsched.solver.translate;org.opsched.solver.treewidth.core;org.opsched.text;org.opsched.view.calcite;org.opsched.view.choice;org.opsched.view.model;org.opsched.view.store;org.opsched.view.upkeep;org.opsched.work</internal.packages>
     <archive.skip>false</archive.skip>
     <argLine/>
   </properties>
@@ -108,13 +108,13 @@
       <version>${flink.version}</version>
       <scope>provided</scope>
     </dependency>
-
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-clients</artifactId>
       <version>${flink.version}</version>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
+
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-table-api-java-bridge</artifactId>
@@ -202,6 +202,30 @@
         <configuration>
           <showWarnings>true</showWarnings>
         </configuration>
+        <executions>
+          <execution>
+            <!-- Flink loads our services in any installation, so they must suit its oldest Java. -->
+            <id>services-for-java-8</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>8</release>
+              <includes>
+                <include>org/opsched/engine/flink/entry/*.java</include>
+                <include>org/opsched/engine/flink/probe/Probe.java</include>
+              </includes>
+              <excludes>
+                <exclude>**/package-info.java</exclude>
+              </excludes>
+              <proc>none</proc>
+              <compilerArgs>
+                <arg>-Xlint:-options</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
@@ -247,7 +271,7 @@
               <filters>
                 <filter>
                   <artifact>org.opsched:*</artifact>
-                  <includes>org/opsched/*.class,org/opsched/text/**,org/opsched/engine/flink/job/**,org/opsched/engine/flink/probe/**,org/opsched/engine/flink/submit/**,META-INF/services/**</includes>
+                  <includes>org/opsched/*.class,org/opsched/text/**,org/opsched/engine/flink/FlinkJobs.class,org/opsched/engine/flink/entry/**,org/opsched/engine/flink/job/**,org/opsched/engine/flink/probe/**,org/opsched/engine/flink/submit/**,META-INF/services/**</includes>
                 </filter>
                 <filter>
                   <artifact>com.fasterxml.jackson.core:*</artifact>
@@ -513,6 +537,10 @@
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
                 <excludes>
                   <exclude>${internal.packages}</exclude>
+                  <!-- Removed on purpose; the changelog has the upgrade steps. -->
+                  <exclude>org.opsched.engine.flink.FlinkJobs#toProblem(org.apache.flink.streaming.api.graph.StreamGraph,int,org.opsched.io.GraphFile)</exclude>
+                  <exclude>org.opsched.engine.flink.FlinkPlacement#missingUids()</exclude>
+                  <exclude>org.opsched.engine.flink.FlinkPlacement#withUidCheck(boolean)</exclude>
                 </excludes>
               </parameter>
             </configuration>

@@ -76,7 +76,7 @@ class ArchitectureTest {
 
   @Test
   void theJarForFlinkHoldsAllThatItUses() {
-    String packages = "org\\.opsched(\\.text|\\.engine\\.flink\\.(job|probe|submit))?";
+    String packages = "org\\.opsched(\\.text|\\.engine\\.flink\\.(entry|job|probe|submit))?";
     assertThat(
             SOURCE.stream()
                 .filter(type -> type.getPackageName().matches(packages))

@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.opsched.engine.flink.LoopbackCluster;
 import org.opsched.engine.flink.Query;
+import org.opsched.engine.flink.job.Consent;
 import org.opsched.engine.flink.job.JobShape;
 import org.opsched.engine.flink.job.Placement;
 import org.opsched.engine.flink.job.Profile;
@@ -50,7 +51,7 @@ class FlinkCommandsTest {
             Map.of(
                 "metrics.fetcher.update-interval", "100 ms",
                 "metrics.reporter.opsched.factory.class", "org.opsched.engine.flink.probe.Probe",
-                "metrics.reporter.opsched.linger", "2 s"));
+                "metrics.reporter.opsched.linger", "5 s"));
     sqlClient = Query.newClient();
   }
 
@@ -171,15 +172,14 @@ class FlinkCommandsTest {
       groups.get(index < cut ? 0 : 1).put(operators.get(index).id(), index < cut ? 1 : parallelism);
     }
     Placement placement =
-        new Placement(
-            "job",
+        Placement.of(
+            profile.job(),
             List.of(
                 new Placement.Group("a", "apart", groups.get(0)),
                 new Placement.Group("b", where, groups.get(1))),
             List.of(),
-            true,
-            profile.machines().stream().map(Profile.Machine::declared).toList(),
-            profile.job().edges().stream().map(JobShape.Edge::toString).toList());
+            new Consent(List.of(Consent.WHOLE_JOB), List.of(), Map.of()),
+            profile.machines().stream().map(Profile.Machine::declared).toList());
     return Files.writeString(directory.resolve("placement.json"), placement.toText());
   }
 

@@ -76,6 +76,8 @@ class FlinkFaultsTest {
         "/taskmanagers/tm",
         "{'allocatedSlots': [{'jobId': 'another', 'resource': {'cpuCores': 1, 'taskHeapMemory': 100}}]}");
     set("/jobmanager/config", "[]");
+    set("/taskmanagers/tm/logs", "{}");
+    set("/taskmanagers/tm2/logs", "{}");
     answers.put(
         "/taskmanagers/tm/metrics",
         () -> gauge(Readings.MACHINE_GAUGE, machine(seconds.incrementAndGet())));
@@ -115,6 +117,8 @@ class FlinkFaultsTest {
             0,
             0,
             0,
+            0,
+            0,
             time * SECOND * 3 / 4,
             test,
             new Readings.Laps(100 * time, 100 * time * pace * 400, 400)));
@@ -133,7 +137,8 @@ class FlinkFaultsTest {
             Map.of(),
             List.of(
                 new Readings.Output(
-                    0, 1, time * rate, new Readings.Trial(96, 2000, 3000, 500, false)))));
+                    0, 1, time * rate, new Readings.Trial(96, 2000, 3000, 500, false))),
+            Map.of(0, Map.of(7, 3, 8, 2))));
   }
 
   private void answer(HttpExchange exchange) throws IOException {
@@ -197,14 +202,15 @@ class FlinkFaultsTest {
     assertThat(profile.at("/edges/0/write").asDouble()).isEqualTo(1.65);
     assertThat(profile.at("/machines/0/speed").asDouble()).as("less the other job").isEqualTo(1.75);
     assertThat(profile.at("/machines/0/declared").toString())
-        .contains("\"name\":\"m0\",\"named\":true,\"slots\":2");
+        .contains("\"name\":\"m0\",\"named\":true,\"slots\":2", "\"heapMb\":199");
+    assertThat(profile.at("/operators/0/splits").asInt()).as("of the larger topic").isEqualTo(3);
     assertThat(requests)
         .allMatch(request -> request.startsWith("GET ") && request.endsWith("Bearer " + SECRET));
     assertThat(directory.resolve("profile.json")).content().doesNotContain(SECRET);
 
     Path saved = directory.resolve("profile.json");
     assertThat(CliRun.of("flink", "advise", saved).out())
-        .contains("job: place it, for 1.19 times the throughput", "Chains broken: a -> b");
+        .contains("job: leave it as it is", "bound");
     assertThat(CliRun.of("flink", "advise", saved, "--rate", 1000).out())
         .contains("leave it as it is", "need 1 TaskManager,");
     CliRun tooMuch = CliRun.of("flink", "advise", saved, "--rate", 5000, "--format", "json");
@@ -352,5 +358,6 @@ class FlinkFaultsTest {
     assertRefused("no metrics came from subtask 0 of 'a -> b'", "--timeout", 1);
     answers.put("/taskmanagers/tm/metrics", () -> gauge("Status.JVM.CPU.Time", "1"));
     assertRefused("the probe is off on tm; put opsched's Flink jar in lib");
+    assertRefused("add opsched to metrics.reporters");
   }
 }

@@ -1,17 +1,11 @@
 package org.opsched.engine.flink;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.function.ToLongFunction;
-import java.util.stream.Collectors;
 import org.apache.flink.streaming.api.graph.StreamEdge;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
@@ -20,16 +14,13 @@ import org.opsched.engine.flink.submit.Submitter;
 import org.opsched.graph.Constraints;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.PlacementProblem;
-import org.opsched.io.GraphFile;
-import org.opsched.io.GraphFiles;
-import org.slf4j.LoggerFactory;
 
 /**
  * Turns a Flink job into a placement problem, in which a processor is a slot sharing group.
  *
  * <pre>{@code
  * StreamGraph job = env.getStreamGraph();
- * PlacementProblem<StreamNode> problem = FlinkJobs.toProblem(job, 3, this::busyTime, edge -> 5);
+ * PlacementProblem<StreamNode> problem = FlinkJobs.toProblem(job, 3, this::cpuTime, edge -> 5);
  * FlinkPlacement.of(job, Schedulers.auto().schedule(problem)).apply();
  * env.execute(job);
  * }</pre>
@@ -43,7 +34,7 @@ public final class FlinkJobs {
   /**
    * Does to a job what the execution target {@code opsched} does, for application mode, in which
    * Flink sets the target itself: describes the job for {@code opsched flink profile}, and applies
-   * the file that the setting {@code opsched.placement} names, if any. Use one or the other.
+   * the file that the setting {@code opsched.placement} names, if any.
    *
    * <pre>{@code
    * env.execute(FlinkJobs.prepare(env.getStreamGraph()));
@@ -73,54 +64,6 @@ public final class FlinkJobs {
     Constraints.Builder<StreamNode> constraints = Constraints.builder();
     coLocated(job).forEach(constraints::together);
     return PlacementProblem.of(graph.build(), groups).withConstraints(constraints.build());
-  }
-
-  /**
-   * Prices a job with the busy times of an earlier run, and logs the file's warnings. Busy time
-   * includes waiting for a core, so {@code opsched flink profile}, which measures CPU time, gives
-   * better placements.
-   *
-   * @param measured the answer to {@code GET /jobs/:id}, as {@link GraphFiles} reads it. The run
-   *     must have had operator chaining disabled, as Flink measures a chain as a whole. Operators
-   *     are matched by name, so each needs a name of its own.
-   */
-  public static PlacementProblem<StreamNode> toProblem(
-      StreamGraph job, int groups, GraphFile measured) {
-    measured.warnings().forEach(LoggerFactory.getLogger(FlinkJobs.class)::warn);
-    OperatorGraph<String> costs = measured.graph();
-    Map<String, List<String>> idsByName =
-        costs.operators().stream()
-            .collect(Collectors.groupingBy(id -> id.replaceFirst("#[^#]*$", "")));
-    Map<Integer, String> idOfNode = new HashMap<>();
-    Set<String> names = new HashSet<>();
-    for (StreamNode node : nodes(job)) {
-      String name = node.getOperatorName();
-      List<String> ids = idsByName.getOrDefault(name, List.of());
-      if (ids.size() > 1 || !names.add(name)) {
-        throw new InvalidInputException(
-            "several operators are named '" + name + "'; tell them apart with name()");
-      }
-      if (ids.isEmpty()) {
-        throw new InvalidInputException(
-            "'"
-                + name
-                + "' was not measured; measure the same job with pipeline.operator-chaining.enabled: false");
-      }
-      idOfNode.put(node.getId(), ids.get(0));
-    }
-    Map<List<String>, Long> streams = new HashMap<>();
-    costs.edges().forEach(edge -> streams.put(List.of(edge.from(), edge.to()), edge.cost()));
-    // A measured edge is the total of its parallel streams, so only the first of them takes it.
-    return toProblem(
-        job,
-        groups,
-        node -> costs.costOf(Objects.requireNonNull(idOfNode.get(node.getId()))),
-        edge ->
-            Objects.requireNonNullElse(
-                streams.remove(
-                    Arrays.asList(
-                        idOfNode.get(edge.getSourceId()), idOfNode.get(edge.getTargetId()))),
-                0L));
   }
 
   static List<StreamNode> nodes(StreamGraph job) {

@@ -11,8 +11,7 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.opsched.InvalidInputException;
 import org.opsched.engine.flink.submit.Chaining;
-import org.opsched.engine.flink.submit.OperatorState;
-import org.opsched.engine.flink.submit.StateKeeper;
+import org.opsched.engine.flink.submit.JobPlacer;
 import org.opsched.graph.Schedule;
 
 /**
@@ -20,23 +19,18 @@ import org.opsched.graph.Schedule;
  * touches the job.
  *
  * <p>Processor k becomes the group {@code opsched-k}. Groups never share a slot, but Flink picks
- * the TaskManager of each slot: with one slot to a TaskManager, a group has its machines to itself.
+ * the TaskManager of each slot: with {@code taskmanager.load-balance.mode: SLOTS}, it spreads them.
  */
 public final class FlinkPlacement {
   private final StreamGraph job;
   private final Map<StreamNode, String> groups;
   private final List<StreamEdge> brokenChains;
-  private final boolean uidCheck;
 
   private FlinkPlacement(
-      StreamGraph job,
-      Map<StreamNode, String> groups,
-      List<StreamEdge> brokenChains,
-      boolean uidCheck) {
+      StreamGraph job, Map<StreamNode, String> groups, List<StreamEdge> brokenChains) {
     this.job = job;
     this.groups = groups;
     this.brokenChains = brokenChains;
-    this.uidCheck = uidCheck;
   }
 
   /**
@@ -60,7 +54,8 @@ public final class FlinkPlacement {
       }
     }
     Map<StreamNode, String> groups = new LinkedHashMap<>();
-    scheduled.forEach(node -> groups.put(node, "opsched-" + schedule.processorOf(node)));
+    scheduled.forEach(
+        node -> groups.put(node, JobPlacer.GROUP_PREFIX + schedule.processorOf(node)));
     List<StreamEdge> brokenChains =
         FlinkJobs.edges(job).stream()
             .filter(
@@ -69,15 +64,7 @@ public final class FlinkPlacement {
                         != schedule.processorOf(job.getTargetVertex(edge)))
             .filter(edge -> Chaining.chains(edge, job))
             .toList();
-    return new FlinkPlacement(job, Collections.unmodifiableMap(groups), brokenChains, true);
-  }
-
-  /**
-   * Sets whether {@link #apply()} insists on uids and keeps savepoints restorable. Turn it off if
-   * no state is ever restored.
-   */
-  public FlinkPlacement withUidCheck(boolean uidCheck) {
-    return new FlinkPlacement(job, groups, brokenChains, uidCheck);
+    return new FlinkPlacement(job, Collections.unmodifiableMap(groups), brokenChains);
   }
 
   /** Returns each operator's group. */
@@ -98,43 +85,22 @@ public final class FlinkPlacement {
     return brokenChains;
   }
 
-  /** Returns the operators that may hold state and have no {@code uid}. */
-  public List<StreamNode> missingUids() {
-    return groups.keySet().stream()
-        .filter(node -> node.getTransformationUID() == null && node.getUserHash() == null)
-        .filter(OperatorState::mayExist)
-        .toList();
-  }
-
   /**
-   * Sets the group of every node of the job, replacing those that it had. Nothing changes if this
-   * throws.
+   * Sets the group of every node of the job, replacing those that it had, just as a placement file
+   * would. Saved state restores with or without uids, and the job can be profiled. Nothing changes
+   * if this throws.
    *
-   * @throws InvalidInputException if there are {@link #missingUids()}, since Flink derives their
-   *     ids from the chains and would not find their saved state; or if a group that would be
-   *     replaced declares resources
+   * @throws InvalidInputException if this is a batch job, if a group that would be replaced
+   *     declares resources, or if the state that the job is set to restore would not be safe
    */
   public void apply() {
-    if (uidCheck && !missingUids().isEmpty()) {
-      throw new InvalidInputException(
-          "placing would orphan any saved state of "
-              + names(missingUids())
-              + "; give each a uid(), or place the job with a file and -t opsched, which needs no uids and suits SQL too. If no state is ever restored, use withUidCheck(false)");
-    }
-    for (StreamNode node : groups.keySet()) {
-      if (job.getSlotSharingGroupResource(node.getSlotSharingGroup()).isPresent()
-          && !node.getSlotSharingGroup().startsWith("opsched-")) {
-        throw new InvalidInputException(
-            "the group '"
-                + node.getSlotSharingGroup()
-                + "' declares resources, which placing would drop; declare them for opsched-0, opsched-1 and so on");
-      }
-    }
-    StateKeeper state = new StateKeeper(job);
-    groups.forEach(StreamNode::setSlotSharingGroup);
-    if (uidCheck) {
-      state.restore();
-    }
+    Map<StreamNode, String> names = new HashMap<>(groups);
+    names.replaceAll((node, group) -> group.substring(JobPlacer.GROUP_PREFIX.length()));
+    JobPlacer placer = new JobPlacer(job);
+    placer.place(
+        placer.grouping(names),
+        job.getSavepointRestoreSettings(),
+        Thread.currentThread().getContextClassLoader());
   }
 
   @Override

@@ -1,13 +1,7 @@
 package org.opsched.engine.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.net.Proxy;
-import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,11 +34,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.Schedule;
-import org.opsched.io.GraphFile;
-import org.opsched.io.GraphFiles;
-import org.opsched.io.ReadOptions;
 import org.opsched.solver.Schedulers;
 
 /** Runs placed jobs on three TaskManagers of one slot each, bound to the loopback address. */
@@ -55,7 +45,7 @@ class FlinkClusterTest {
 
   @BeforeAll
   static void start() throws Exception {
-    cluster = LoopbackCluster.start(3, 1, Map.of("metrics.fetcher.update-interval", "0 ms"));
+    cluster = LoopbackCluster.start(3, 1, Map.of());
   }
 
   @AfterAll
@@ -69,12 +59,9 @@ class FlinkClusterTest {
   }
 
   /** Gives the running sums of 0, 2, 4 and so on: the k-th, from 0, is k (k + 1). */
-  private static StreamGraph job(long records, boolean chained, boolean uids) {
+  private static StreamGraph job(long records, boolean uids) {
     StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
     env.setParallelism(1);
-    if (!chained) {
-      env.disableOperatorChaining();
-    }
     var numbers =
         env.fromSource(
             new DataGeneratorSource<>(
@@ -101,10 +88,9 @@ class FlinkClusterTest {
     return cluster.executeJobBlocking(job.getJobGraph()).getJobID();
   }
 
-  private static StreamGraph placed(StreamGraph job, boolean uidCheck, int... groups) {
+  private static StreamGraph placed(StreamGraph job, int... groups) {
     FlinkPlacement.of(
             job, Schedule.ofIndices(FlinkJobs.toProblem(job, 3, node -> 1, edge -> 1), groups))
-        .withUidCheck(uidCheck)
         .apply();
     return job;
   }
@@ -141,7 +127,7 @@ class FlinkClusterTest {
 
   @Test
   void theDeploymentMatchesTheScheduleAndTheOutputIsUnchanged() throws Exception {
-    StreamGraph job = job(100, true, true);
+    StreamGraph job = job(100, true);
     Map<String, Long> costs = Map.of("Source: numbers", 30L, "double", 30L);
     Schedule<StreamNode> schedule =
         Schedulers.auto()
@@ -174,41 +160,20 @@ class FlinkClusterTest {
   }
 
   @Test
-  void anUnplacedRunGivesCostsThroughTheRestApi() throws Exception {
-    JobID id = run(job(100, false, true));
-    assertThat(OUTPUT).containsExactlyElementsOf(sums(100));
-    URI details = URI.create(LoopbackCluster.url(cluster) + "/jobs/" + id);
-    try (Reader text =
-        new InputStreamReader(
-            details.toURL().openConnection(Proxy.NO_PROXY).getInputStream(),
-            StandardCharsets.UTF_8)) {
-      GraphFile measured = GraphFiles.read(text, ReadOptions.standard());
-      assertThat(measured.warnings()).anyMatch(warning -> warning.contains("busy times"));
-      OperatorGraph<StreamNode> graph =
-          FlinkJobs.toProblem(job(100, true, true), 3, measured).graph();
-      assertThat(graph.totalCost()).isEqualTo(measured.graph().totalCost());
-      assertThat(graph.edges())
-          .hasSize(4)
-          .allSatisfy(
-              edge -> assertThat(measured.inFileUnit(edge.cost())).isEqualByComparingTo("0.01"));
-    }
-  }
-
-  @Test
   void aSavepointRestoresAfterReplacement(@TempDir Path directory) throws Exception {
     String savepoint =
-        runAndStop(placed(job(Long.MAX_VALUE, true, true), true, 0, 0, 1, 1, 1), null, directory);
-    runAndStop(placed(job(Long.MAX_VALUE, true, true), true, 0, 1, 1, 2, 0), savepoint, directory);
+        runAndStop(placed(job(Long.MAX_VALUE, true), 0, 0, 1, 1, 1), null, directory);
+    runAndStop(placed(job(Long.MAX_VALUE, true), 0, 1, 1, 2, 0), savepoint, directory);
     assertThat(OUTPUT)
         .hasSizeGreaterThanOrEqualTo(40)
         .containsExactlyElementsOf(sums(OUTPUT.size()));
   }
 
   @Test
-  void withoutUidsReplacementOrphansTheState(@TempDir Path directory) throws Exception {
-    String savepoint = runAndStop(job(Long.MAX_VALUE, true, false), null, directory);
-    StreamGraph replaced = placed(job(Long.MAX_VALUE, true, false), false, 0, 1, 1, 2, 0);
-    assertThatThrownBy(() -> runAndStop(replaced, savepoint, directory))
-        .hasStackTraceContaining("Cannot map checkpoint/savepoint state");
+  void stateNeedsNoUids(@TempDir Path directory) throws Exception {
+    String savepoint = runAndStop(job(Long.MAX_VALUE, false), null, directory);
+    savepoint = runAndStop(placed(job(Long.MAX_VALUE, false), 0, 1, 1, 2, 0), savepoint, directory);
+    runAndStop(job(Long.MAX_VALUE, false), savepoint, directory);
+    assertThat(OUTPUT).containsExactlyElementsOf(sums(OUTPUT.size()));
   }
 }

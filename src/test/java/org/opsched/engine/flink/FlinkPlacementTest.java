@@ -3,11 +3,10 @@ package org.opsched.engine.flink;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.IOException;
-import java.io.StringReader;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.operators.SlotSharingGroup;
+import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.runtime.jobgraph.JobVertex;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
@@ -15,10 +14,6 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.junit.jupiter.api.Test;
 import org.opsched.graph.Schedule;
-import org.opsched.io.GraphFile;
-import org.opsched.io.GraphFiles;
-import org.opsched.io.GraphFormat;
-import org.opsched.io.ReadOptions;
 
 class FlinkPlacementTest {
   /** A source, a map, a keyed reduce and a sink, with a parallelism of 3. */
@@ -52,25 +47,29 @@ class FlinkPlacementTest {
   @Test
   void reportsSlotsAndBrokenChains() {
     StreamGraph job = job();
-    FlinkPlacement placement =
-        FlinkPlacement.of(job, schedule(job, 0, 1, 2, 2)).withUidCheck(false);
+    FlinkPlacement placement = FlinkPlacement.of(job, schedule(job, 0, 1, 2, 2));
     placement.apply();
     assertThat(placement).hasToString("3 groups in 9 slots; chains broken: 1");
     assertThat(job.getTargetVertex(placement.brokenChains().get(0)).getOperatorName())
         .isEqualTo("next");
     assertThat(job.getJobGraph().getNumberOfVertices())
         .isEqualTo(job().getJobGraph().getNumberOfVertices() + 1);
-    assertThat(source(job).getID()).as("a generated id").isNotEqualTo(source(job()).getID());
+    assertThat(source(job).getID()).as("a generated id").isEqualTo(source(job()).getID());
   }
 
   @Test
-  void refusesStateWithoutAUidAndChangesNothing() {
-    StreamGraph job = job();
-    assertThatThrownBy(FlinkPlacement.of(job, schedule(job, 0, 1, 2, 2))::apply)
-        .hasMessageContaining("state of 'Source: numbers', 'sum'; give each a uid()");
-    assertThat(job.getStreamNodes())
-        .extracting(StreamNode::getSlotSharingGroup)
-        .containsOnly("default");
+  void keepsTheResourcesThatAreDeclaredForItsGroups() {
+    StreamGraph job =
+        job(
+            env ->
+                env.registerSlotSharingGroup(
+                    SlotSharingGroup.newBuilder("opsched-0")
+                        .setCpuCores(2)
+                        .setTaskHeapMemoryMB(64)
+                        .build()));
+    FlinkPlacement.of(job, schedule(job, 0, 1, 2, 2)).apply();
+    assertThat(source(job).getSlotSharingGroup().getResourceProfile().getTaskHeapMemory())
+        .isEqualTo(MemorySize.ofMebiBytes(64));
   }
 
   @Test
@@ -83,7 +82,7 @@ class FlinkPlacementTest {
                         .setCpuCores(2)
                         .setTaskHeapMemoryMB(64)
                         .build()));
-    assertThatThrownBy(FlinkPlacement.of(job, schedule(job, 0, 1, 2, 2)).withUidCheck(false)::apply)
+    assertThatThrownBy(FlinkPlacement.of(job, schedule(job, 0, 1, 2, 2))::apply)
         .hasMessageContaining("declares resources");
   }
 
@@ -102,19 +101,5 @@ class FlinkPlacementTest {
   void refusesAnotherJobsSchedule() {
     assertThatThrownBy(() -> FlinkPlacement.of(job(), schedule(job(), 0, 0, 0, 0)))
         .hasMessageContaining("not of this StreamGraph");
-  }
-
-  @Test
-  void refusesMeasurementsThatDoNotNameEachOperatorOnce() throws IOException {
-    ReadOptions dot = ReadOptions.standard().withFormat(GraphFormat.DOT);
-    GraphFile chained =
-        GraphFiles.read(new StringReader("graph { \"Source: numbers -> next#1\" }"), dot);
-    GraphFile twice =
-        GraphFiles.read(
-            new StringReader("graph { \"Source: numbers#1\" \"Source: numbers#2\" }"), dot);
-    assertThatThrownBy(() -> FlinkJobs.toProblem(job(), 2, chained))
-        .hasMessageContaining("operator-chaining");
-    assertThatThrownBy(() -> FlinkJobs.toProblem(job(), 2, twice))
-        .hasMessageContaining("several operators");
   }
 }

@@ -24,7 +24,9 @@ public final class Profiles {
   private double waiting;
   private double noise;
   private boolean steerable = true;
+  private boolean balanced = true;
   private boolean cuttable = true;
+  private int splits = 128;
 
   /** Each machine has one thread's speed, or several cores if its speed is above 1. */
   public static Profiles on(boolean named, int slots, double... speeds) {
@@ -33,7 +35,7 @@ public final class Profiles {
       String name = "m" + profile.machines.size();
       profile.machines.add(
           new Profile.Machine(
-              name, speed, 1, 1, 0, new TaskManager(name, named, slots, 1, 1000, 100)));
+              name, speed, 1, 1, 0, new TaskManager(name, named, slots, 1, 1000, 100, 0)));
     }
     return profile;
   }
@@ -47,7 +49,7 @@ public final class Profiles {
             random.ints(machines, 1, 4).mapToDouble(halves -> halves / 2.0).toArray());
     for (int index = 0; index < operators; index++) {
       double cost = 1 + random.nextInt(20);
-      profile.cut(random.nextDouble(2));
+      profile.cut(random.nextDouble(2)).waiting(random.nextInt(4) == 0 ? cost : 0);
       switch (random.nextInt(3)) {
         case 0 -> profile.fixed("o" + index, cost);
         case 1 -> profile.keyed("o" + index, cost, random.nextDouble());
@@ -83,6 +85,17 @@ public final class Profiles {
     return this;
   }
 
+  public Profiles unbalanced() {
+    balanced = false;
+    return this;
+  }
+
+  /** Sets what the probe counts at the source; 0 for unknown. */
+  public Profiles splits(int count) {
+    splits = count;
+    return this;
+  }
+
   public Profiles uncuttable() {
     cuttable = false;
     return this;
@@ -96,7 +109,7 @@ public final class Profiles {
     free(id, 0);
     operatorCosts.set(
         operatorCosts.size() - 1,
-        new Profile.OperatorCost(0, 0, 128, List.of(), List.of(), List.of()));
+        new Profile.OperatorCost(0, 0, 128, 0, List.of(), List.of(), List.of()));
     return this;
   }
 
@@ -123,17 +136,20 @@ public final class Profiles {
               id,
               forward ? Routing.FORWARD : keyGroups.isEmpty() ? Routing.REBALANCE : Routing.HASH,
               forward,
+              false,
               false));
       edgeCosts.add(
           new Profile.EdgeCost(
               1, 100, forward ? cut : 0, forward ? cut : 0, cut, forward, cuttable || !forward));
     }
-    operators.add(new JobShape.Operator(id, operators.size(), parallelism, 128, fixed, ""));
+    operators.add(
+        new JobShape.Operator(id, operators.size(), parallelism, 128, fixed, "", List.of()));
     operatorCosts.add(
         new Profile.OperatorCost(
             cost,
             waiting,
             keyGroups.isEmpty() ? 128 : 16,
+            operators.size() == 1 ? splits : 0,
             IntStream.range(0, parallelism).mapToObj(subtask -> subtask % machines.size()).toList(),
             Collections.nCopies(parallelism, 1.0 / parallelism),
             keyGroups));
@@ -154,6 +170,7 @@ public final class Profiles {
         noise,
         1,
         steerable,
+        balanced,
         List.of(),
         machines,
         operatorCosts,

@@ -44,9 +44,11 @@ public final class LargeProfile {
                 name(index),
                 forward ? Routing.FORWARD : keyed ? Routing.HASH : Routing.REBALANCE,
                 forward,
+                false,
                 false));
       }
-      operators.add(new JobShape.Operator(name(index), index, parallelism, KEY_GROUPS, fixed, ""));
+      operators.add(
+          new JobShape.Operator(name(index), index, parallelism, KEY_GROUPS, fixed, "", List.of()));
       double hot = random.nextDouble(0.1);
       List<Double> keyGroups =
           IntStream.range(0, keyed ? KEY_GROUPS : 0)
@@ -57,6 +59,7 @@ public final class LargeProfile {
               Math.exp(random.nextDouble(4)),
               0,
               KEY_GROUPS,
+              index == 0 ? KEY_GROUPS : 0,
               IntStream.range(0, parallelism).boxed().toList(),
               Collections.nCopies(parallelism, 1.0 / parallelism),
               keyGroups));
@@ -72,7 +75,7 @@ public final class LargeProfile {
                         1,
                         1,
                         0,
-                        new TaskManager("m" + machine, true, 4, 4, 4096, 1024)))
+                        new TaskManager("m" + machine, true, 4, 4, 4096, 1024, 0)))
             .toList();
     List<Profile.EdgeCost> edgeCosts =
         edges.stream()
@@ -93,6 +96,7 @@ public final class LargeProfile {
         5000,
         0.01,
         1,
+        true,
         true,
         List.of(),
         machines,

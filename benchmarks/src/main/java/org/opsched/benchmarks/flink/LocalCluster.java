@@ -149,8 +149,7 @@ public final class LocalCluster implements AutoCloseable {
     settings.put("cluster.registration.error-delay", "200 ms");
     settings.put("cluster.registration.refused-registration-delay", "200 ms");
     settings.put("metrics.reporter.opsched.factory.class", "org.opsched.engine.flink.probe.Probe");
-    // Just above Flink's interval between fetches, so that the probe is soon asleep again.
-    settings.put("metrics.reporter.opsched.linger", "12 s");
+    settings.put("metrics.reporter.opsched.linger", "5 s"); // so that it is soon asleep again
     return settings;
   }
 

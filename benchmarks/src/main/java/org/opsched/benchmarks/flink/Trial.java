@@ -14,6 +14,7 @@ import org.opsched.benchmarks.flink.Run.Setup;
 import org.opsched.engine.flink.advice.Advice;
 import org.opsched.engine.flink.advice.Advisor;
 import org.opsched.engine.flink.advice.Comparison;
+import org.opsched.engine.flink.job.Consent;
 import org.opsched.engine.flink.job.Placement;
 import org.opsched.engine.flink.job.Profile;
 import org.opsched.engine.flink.job.TaskManager;
@@ -56,13 +57,7 @@ public final class Trial {
               profile.job().operators().stream()
                   .collect(Collectors.toMap(operator -> operator.id(), operator -> 1)));
       Placement pinned =
-          new Placement(
-              job.toString(),
-              List.of(all),
-              List.of(),
-              true,
-              machines,
-              profile.job().edges().stream().map(Object::toString).toList());
+          Placement.of(profile.job(), List.of(all), List.of(), Consent.NONE, machines);
       runs.add(start(cluster, Setup.placed(job, pinned)));
     }
     Thread.sleep(WARM_UP.toMillis());
@@ -276,13 +271,7 @@ public final class Trial {
                       speeds ? machine.coreSpeed() : 1,
                       machine.pace(),
                       machine.cpu(),
-                      new TaskManager(
-                          own.name(),
-                          names,
-                          own.slots(),
-                          own.cpuCores(),
-                          own.heapMb(),
-                          own.managedMb()));
+                      own.with(own.name(), names, own.slots()));
                 })
             .toList();
     return new Profile(
@@ -292,6 +281,7 @@ public final class Trial {
         profile.noise(),
         profile.pace(),
         profile.steerable(),
+        profile.balanced(),
         profile.notes(),
         machines,
         profile.operators(),

@@ -39,7 +39,11 @@ public record Comparison(
               + "'; choose the job with --job, or profile it again");
     }
     planned.requireFits(now.job());
-    Forecast predicted = Forecast.asDeployed(earlier, now);
+    Forecast predicted =
+        Forecast.asDeployed(
+            earlier,
+            now,
+            now.machines().stream().map(machine -> machine.asWatched(earlier.pace())).toList());
     List<Cpu> machines = new ArrayList<>();
     for (Profile.Machine machine : now.machines()) {
       machines.add(
@@ -55,7 +59,7 @@ public record Comparison(
   private static List<List<String>> outline(JobShape job) {
     return List.of(
         job.operators().stream().map(JobShape.Operator::id).toList(),
-        job.edges().stream().map(edge -> edge.from() + " -> " + edge.to()).toList());
+        job.edges().stream().map(JobShape.Edge::ends).toList());
   }
 
   private static List<String> differences(Profile now, Placement planned) {
@@ -70,17 +74,18 @@ public record Comparison(
     }
     Map<String, Placement.Group> groups = planned.groupsByOperator();
     Map<String, Map<Integer, Integer>> slots = new HashMap<>();
+    int[] parallelism = planned.parallelisms(now.job());
     for (int index = 0; index < now.operators().size(); index++) {
       JobShape.Operator operator = now.job().operators().get(index);
       List<Integer> homes = now.operators().get(index).machines();
-      if (!homes.isEmpty() && homes.size() != planned.parallelismOf(operator)) {
+      if (!homes.isEmpty() && homes.size() != parallelism[index]) {
         differences.add(
             "'"
                 + operator.id()
                 + "' has parallelism "
                 + homes.size()
                 + ", not "
-                + planned.parallelismOf(operator));
+                + parallelism[index]);
       }
       Placement.Group group = groups.get(operator.id());
       if (group != null) {
@@ -94,13 +99,38 @@ public record Comparison(
                     .merge(home, count, Math::max));
       }
     }
-    for (int machine = 0;
-        machine < now.machines().size() && !planned.groups().isEmpty();
-        machine++) {
-      misplaced(
-          now.machines().get(machine).declared().name(), machine, planned, slots, differences);
+    if (planned.book()) {
+      for (int machine = 0; machine < now.machines().size(); machine++) {
+        misplaced(
+            now.machines().get(machine).declared().name(), machine, planned, slots, differences);
+      }
+    } else if (!now.balanced()) {
+      crowded(now, planned, slots, differences);
     }
     return differences;
+  }
+
+  private static void crowded(
+      Profile now,
+      Placement planned,
+      Map<String, Map<Integer, Integer>> slots,
+      List<String> differences) {
+    SlotPlanner.Deal even =
+        new Fleet(now.machines(), SlotPlanner.Dealing.BALANCED, 0)
+            .planner()
+            .unbooked(planned.groups().stream().mapToInt(Placement.Group::slots).sum());
+    for (int machine = 0; machine < now.machines().size(); machine++) {
+      int count = 0;
+      for (Map<Integer, Integer> ofGroup : slots.values()) {
+        count += ofGroup.getOrDefault(machine, 0);
+      }
+      if (count > even.room(machine)) {
+        differences.add(
+            "%s has %s of the job's slots, where at most %s were planned; set taskmanager.load-balance.mode: SLOTS for the JobManager"
+                .formatted(
+                    now.machines().get(machine).declared().name(), count, even.room(machine)));
+      }
+    }
   }
 
   private static void misplaced(
@@ -119,7 +149,7 @@ public record Comparison(
             "the group '" + group.name() + "' runs on " + name + ", not on " + group.where());
       }
     }
-    SlotPlanner.Plan plan = planned.slotPlan();
+    SlotPlanner.Plan plan = planned.booking();
     for (Pool pool : Pool.values()) {
       int count = Objects.requireNonNullElse(pooled.get(pool), 0);
       if (count > plan.of(pool).mostRoom()) {

@@ -1,11 +1,22 @@
 package org.opsched.engine.flink.advice;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.opsched.engine.flink.job.Consent;
+import org.opsched.engine.flink.job.Placement;
+import org.opsched.engine.flink.job.Pool;
+import org.opsched.engine.flink.job.Profile;
+import org.opsched.engine.flink.job.TaskManager;
+import org.opsched.engine.flink.job.Wiring;
 
 /**
  * A placement as the search holds it. Each operator has a site, and the operators of one site form
  * a slot sharing group. Site 0 is the spread pool, a positive site is a group of the apart pool,
- * and a negative one is a named TaskManager.
+ * and a negative one is a named TaskManager. Unless slots are booked, the pools are one.
  */
 final class Deployment {
   static final int SPREAD = 0;
@@ -53,6 +64,33 @@ final class Deployment {
       unused++;
     }
     return unused;
+  }
+
+  /** Returns its placement file, which books the fleet if asked to. */
+  Placement toPlacement(Wiring wiring, Consent consent, Fleet fleet, boolean booked) {
+    List<TaskManager> machines = fleet.machines().stream().map(Profile.Machine::declared).toList();
+    List<Placement.Group> groups = new ArrayList<>();
+    for (int own : Arrays.stream(site).distinct().toArray()) {
+      Map<String, Integer> operators = new LinkedHashMap<>();
+      IntStream.range(0, site.length)
+          .filter(operator -> site[operator] == own)
+          .forEach(operator -> operators.put(wiring.id(operator), parallelism[operator]));
+      String where =
+          own < 0
+              ? machines.get(machineOf(own)).name()
+              : (own == SPREAD ? Pool.SPREAD : Pool.APART).word();
+      groups.add(
+          new Placement.Group(
+              "g" + (groups.size() + 1), booked ? where : Placement.ANYWHERE, operators));
+    }
+    Deployment unbroken = copy();
+    Arrays.fill(unbroken.newChain, false);
+    List<String> newChains =
+        IntStream.range(0, wiring.edges)
+            .filter(edge -> unbroken.chains(wiring, edge) && !chains(wiring, edge))
+            .mapToObj(edge -> wiring.edge(edge).to())
+            .toList();
+    return Placement.of(wiring.job, groups, newChains, consent, booked ? machines : List.of());
   }
 
   boolean chains(Wiring wiring, int edge) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.opsched.engine.flink.job.Placement;
 import org.opsched.engine.flink.job.Profile;
+import org.opsched.engine.flink.job.Wiring;
 
 /**
  * What a deployment is predicted to do when its sources have all the input that it can take.
@@ -15,11 +16,9 @@ import org.opsched.engine.flink.job.Profile;
  */
 public record Forecast(
     double throughput, String bottleneck, int slots, List<String> chainsBroken, List<Double> cpu) {
-  /** Predicts with the costs of one profile for the machines, paces and chains that another saw. */
-  static Forecast asDeployed(Profile costs, Profile seen) {
+  /** Predicts with the costs of one profile for the subtasks and chains that another saw. */
+  static Forecast asDeployed(Profile costs, Profile seen, List<Profile.Machine> machines) {
     Wiring wiring = new Wiring(costs.job());
-    List<Profile.Machine> machines =
-        seen.machines().stream().map(machine -> machine.asWatched(costs.pace())).toList();
     int[][] bins =
         seen.operators().stream()
             .map(operator -> operator.machines().stream().mapToInt(Integer::intValue).toArray())
@@ -68,7 +67,7 @@ public record Forecast(
     List<String> broken =
         IntStream.range(0, wiring.edges)
             .filter(edge -> wiring.edge(edge).chainable() && !chained[edge])
-            .mapToObj(edge -> wiring.edge(edge).from() + " -> " + wiring.edge(edge).to())
+            .mapToObj(edge -> wiring.edge(edge).ends())
             .toList();
     return new Forecast(1e6 / period, bottleneck, slots, broken, cpu);
   }

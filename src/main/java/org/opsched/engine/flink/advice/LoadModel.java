@@ -2,6 +2,7 @@ package org.opsched.engine.flink.advice;
 
 import org.opsched.engine.flink.job.JobShape.Routing;
 import org.opsched.engine.flink.job.Profile;
+import org.opsched.engine.flink.job.Wiring;
 
 /**
  * The one definition of what a layout costs, in µs for each record of the sources.
@@ -77,10 +78,13 @@ final class LoadModel {
     return new Loads(loads, thread, threadOperator);
   }
 
+  /** Returns what all of an operator's subtasks cost without its edges. It grows with them. */
+  double ownCost(int operator, int parallelism) {
+    return profile.operators().get(operator).cost() * broadcastGrowth(operator, parallelism);
+  }
+
   private double cost(int operator, Layout layout) {
-    double cost =
-        profile.operators().get(operator).cost()
-            * broadcastGrowth(operator, layout.bins()[operator].length);
+    double cost = ownCost(operator, layout.bins()[operator].length);
     for (int edge : wiring.inputs[operator]) {
       cost += layout.chained()[edge] ? 0 : profile.edges().get(edge).read();
     }

@@ -2,6 +2,7 @@ package org.opsched.engine.flink.advice;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.opsched.engine.flink.job.Wiring;
 import org.opsched.work.Rng;
 
 /** Draws a deployment that differs a little from a given one. */
@@ -19,7 +20,7 @@ final class Moves {
     this.random = random;
     namedSites =
         IntStream.range(0, predictor.machines.size())
-            .filter(machine -> predictor.machines.get(machine).declared().named())
+            .filter(predictor.fleet::canPinTo)
             .map(Deployment::siteOn)
             .toArray();
   }

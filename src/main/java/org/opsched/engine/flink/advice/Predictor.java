@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.opsched.engine.flink.job.Profile;
 import org.opsched.engine.flink.job.SlotPlanner;
+import org.opsched.engine.flink.job.Wiring;
 
 /**
  * Prices deployments on some machines.
@@ -21,6 +22,10 @@ final class Predictor {
   /** What simplicity is worth, as a share of the throughput: all slots, or a group per machine. */
   private static final double SIMPLICITY = 0.01;
 
+  /** What it is worth that the job can restart without its largest TaskManager. */
+  private static final double FAILOVER = 0.1;
+
+  final Fleet fleet;
   final List<Profile.Machine> machines;
   final SlotPlanner planner;
   private final Wiring wiring;
@@ -29,13 +34,12 @@ final class Predictor {
   private final double allCosts;
   private final double slowestCore;
 
-  Predictor(Profile profile, Wiring wiring, List<Profile.Machine> machines) {
+  Predictor(Profile profile, Wiring wiring, Fleet fleet) {
     this.wiring = wiring;
-    this.machines = machines;
+    this.fleet = fleet;
+    machines = fleet.machines();
     model = new LoadModel(profile, wiring);
-    planner =
-        new SlotPlanner(
-            machines.stream().map(Profile.Machine::declared).toList(), profile.steerable());
+    planner = fleet.planner();
     allSlots = machines.stream().mapToInt(machine -> machine.declared().slots()).sum();
     allCosts = profile.operators().stream().mapToDouble(Profile.OperatorCost::cost).sum();
     slowestCore = machines.stream().mapToDouble(Profile.Machine::coreSpeed).min().orElseThrow();
@@ -62,14 +66,14 @@ final class Predictor {
       for (int operator = 0; operator < wiring.operators; operator++) {
         widths.merge(deployment.site[operator], deployment.parallelism[operator], Math::max);
       }
-      spread = widths.getOrDefault(Deployment.SPREAD, 0);
+      spread = isApart(Deployment.SPREAD) ? 0 : widths.getOrDefault(Deployment.SPREAD, 0);
       int[] onMachines = new int[machines.size()];
       int next = machines.size() + spread;
       for (Map.Entry<Integer, Integer> group : widths.entrySet()) {
         int site = group.getKey();
         if (site < 0) {
           onMachines[Deployment.machineOf(site)] = group.getValue();
-        } else if (site > 0) {
+        } else if (isApart(site)) {
           firstBins.put(site, next);
           next += group.getValue();
         }
@@ -77,6 +81,10 @@ final class Predictor {
       apart = next - machines.size() - spread;
       pinned = Arrays.stream(onMachines).sum();
       plan = planner.plan(spread, apart, onMachines);
+    }
+
+    private boolean isApart(int site) {
+      return site > 0 || fleet.dealing() != SlotPlanner.Dealing.BOOKED;
     }
 
     int[] bins(int site, int parallelism) {
@@ -91,10 +99,10 @@ final class Predictor {
       if (machines.size() == 1) {
         return 1;
       }
-      if (site < 0 || Integer.signum(site) != Integer.signum(otherSite)) {
+      if (site < 0 || otherSite < 0 || isApart(site) != isApart(otherSite)) {
         return 0;
       }
-      int count = site == Deployment.SPREAD ? spread : apart;
+      int count = isApart(site) ? apart : spread;
       return Math.max(0, (double) count / machines.size() - 1) / Math.max(1, count - 1);
     }
   }
@@ -141,12 +149,18 @@ final class Predictor {
       for (int edge = 0; edge < wiring.edges; edge++) {
         broken += wiring.edge(edge).chainable() && !chained[edge] ? 1 : 0;
       }
+      long rescaled =
+          IntStream.range(0, wiring.operators)
+              .filter(
+                  index -> deployment.parallelism[index] != wiring.operator(index).parallelism())
+              .count();
       double clutter =
           cpu / allCosts
               + (slotCount() + slots.pinned / 8.0) / allSlots
               + (double) slots.widths.size() / machines.size()
-              + (double) broken / wiring.operators;
-      score = period * (1 + SIMPLICITY * clutter);
+              + (double) (broken + rescaled) / wiring.operators;
+      score =
+          period * (1 + SIMPLICITY * clutter + (slotCount() > fleet.spareSlots() ? FAILOVER : 0));
     }
 
     private Layout layout() {
@@ -190,7 +204,11 @@ final class Predictor {
           / machines.get(machine).speed();
     }
 
-    private int slotCount() {
+    boolean isBooked() {
+      return slots.plan.booked();
+    }
+
+    int slotCount() {
       return slots.spread + slots.apart + slots.pinned;
     }
 

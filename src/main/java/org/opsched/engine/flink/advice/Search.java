@@ -8,6 +8,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 import org.opsched.engine.flink.advice.Predictor.Outcome;
 import org.opsched.engine.flink.job.Profile;
+import org.opsched.engine.flink.job.Wiring;
 import org.opsched.work.Rng;
 
 /**
@@ -38,10 +39,10 @@ final class Search {
   private final Rng random = new Rng(0);
   private final int operators;
 
-  Search(Profile profile, Wiring wiring, Rules rules, List<Profile.Machine> machines) {
+  Search(Profile profile, Wiring wiring, Rules rules, Fleet fleet) {
     this.rules = rules;
     operators = wiring.operators;
-    predictor = new Predictor(profile, wiring, machines);
+    predictor = new Predictor(profile, wiring, fleet);
     starts = new Starts(profile, wiring, rules, predictor);
     moves = new Moves(wiring, rules, predictor, starts.sizes(), random);
   }
@@ -52,14 +53,23 @@ final class Search {
 
   /** Returns the best deployment of one group, or nothing if the job does not fit the machines. */
   Optional<Outcome> uniform() {
-    return Arrays.stream(starts.sizes())
-        .mapToObj(rules::uniform)
+    return Stream.concat(
+            Stream.of(new Deployment(rules.base)),
+            Arrays.stream(starts.sizes()).mapToObj(rules::uniform))
         .flatMap(deployment -> price(deployment).stream())
         .min(Comparator.comparingDouble(outcome -> outcome.score));
   }
 
-  /** The effort is a share of the usual work. */
-  Optional<Outcome> best(double effort) {
+  Optional<Outcome> best() {
+    return best(1);
+  }
+
+  /** Searches for a fifth as long, to answer "what if". */
+  Optional<Outcome> glance() {
+    return best(0.2);
+  }
+
+  private Optional<Outcome> best(double effort) {
     List<Outcome> ranked =
         Stream.concat(
                 uniform().stream(), starts.all().stream().flatMap(start -> price(start).stream()))

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.opsched.engine.flink.job.Profile;
+import org.opsched.engine.flink.job.Wiring;
 
 /** Predicts each subtask's share of its operator's work, at any parallelism. */
 final class Shares {
@@ -65,6 +66,30 @@ final class Shares {
     return inherits
         ? inherited(operator, parallelism, upstream)
         : even.computeIfAbsent(parallelism, unused -> normalised(new double[parallelism]));
+  }
+
+  /** Returns for each operator a share that its busiest subtask has in every allowed deployment. */
+  double[] leastOfBusiest(Rules rules, int slots) {
+    double[] least = new double[wiring.operators];
+    boolean[] asMeasured = new boolean[wiring.operators];
+    for (int operator = 0; operator < wiring.operators; operator++) {
+      asMeasured[operator] =
+          rules.isFixed(operator)
+              && measured[operator].length == rules.base[operator]
+              && Arrays.stream(wiring.inputs[operator])
+                  .allMatch(edge -> !wiring.isForward(edge) || asMeasured[wiring.from[edge]]);
+      double busiest = Arrays.stream(measured[operator]).max().orElse(0);
+      List<Double> keyGroups = profile.operators().get(operator).keyGroupShares();
+      double hottest =
+          Arrays.stream(normalised(keyGroups.stream().mapToDouble(Double::doubleValue).toArray()))
+              .max()
+              .orElse(0);
+      least[operator] =
+          asMeasured[operator]
+              ? busiest
+              : Math.max(1.0 / Math.min(rules.widest(operator), slots), Math.min(busiest, hottest));
+    }
+    return least;
   }
 
   /** Deals key groups out as {@code KeyGroupRangeAssignment} does. */

@@ -65,7 +65,8 @@ final class Sizing {
                       model.slots(),
                       model.cpuCores(),
                       model.heapMb(),
-                      model.managedMb())));
+                      model.managedMb(),
+                      model.takenSlots())));
     }
     return machines;
   }

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.opsched.engine.flink.job.Pool;
 import org.opsched.engine.flink.job.Profile;
+import org.opsched.engine.flink.job.Wiring;
 import org.opsched.graph.Cluster;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.PlacementProblem;
@@ -50,7 +50,7 @@ final class Starts {
 
   /** Returns the parallelisms worth trying: small ones, and those that fill the machines evenly. */
   int[] sizes() {
-    int[] even = predictor.planner.evenSizes(Pool.SPREAD);
+    int[] even = predictor.planner.evenSizes();
     return IntStream.concat(ladder(even[even.length - 1]), Arrays.stream(even))
         .distinct()
         .sorted()
@@ -67,7 +67,7 @@ final class Starts {
   List<Deployment> all() {
     List<Deployment> starts = new ArrayList<>();
     int machines = fastestFirst.length;
-    int[] even = predictor.planner.evenSizes(Pool.SPREAD);
+    int[] even = predictor.planner.evenSizes();
     Deployment widest = rules.uniform(Math.max(2, even[even.length - 1]));
     int[] narrow =
         IntStream.range(0, wiring.operators)
@@ -78,9 +78,7 @@ final class Starts {
       int[] whole = divide(every, rules.uniform(1), count);
       int[] parts = divide(narrow, widest, count);
       for (boolean named : new boolean[] {false, true}) {
-        if (named
-            && !Arrays.stream(fastestFirst, 0, count)
-                .allMatch(machine -> predictor.machines.get(machine).declared().named())) {
+        if (named && !Arrays.stream(fastestFirst, 0, count).allMatch(predictor.fleet::canPinTo)) {
           continue;
         }
         starts.add(placed(rules.uniform(1), every, whole, named));
@@ -97,7 +95,7 @@ final class Starts {
       for (int size : even) {
         if (size > taken) {
           Deployment start = rules.uniform(size - taken);
-          Arrays.fill(start.site, 1 + count);
+          Arrays.stream(every).forEach(operator -> rules.move(start, operator, 1 + count));
           starts.add(placed(start, narrow, parts, false));
         }
       }

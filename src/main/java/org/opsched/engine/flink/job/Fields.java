@@ -34,7 +34,7 @@ public final class Fields {
     return values(owner, field -> wanted.test(field.getType()));
   }
 
-  /** Returns the value of a field that only some versions of Flink have, or nothing. */
+  /** Returns the value of a field, or nothing if it is null or absent. */
   public static List<Object> called(Object owner, String name) {
     return values(owner, field -> field.getName().equals(name));
   }

@@ -1,5 +1,7 @@
 package org.opsched.engine.flink.job;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +24,17 @@ public record JobShape(String name, int slots, List<Operator> operators, List<Ed
       throw new InvalidInputException("the job has no operators");
     }
     Map<String, Integer> indices = indices(operators);
+    int previous = 0;
     for (Edge edge : edges) {
-      if (indices.getOrDefault(edge.from, operators.size()) >= indices.getOrDefault(edge.to, -1)) {
+      int producer = indices.getOrDefault(edge.from, operators.size());
+      if (producer >= indices.getOrDefault(edge.to, -1)) {
         throw new InvalidInputException(
             "the edge " + edge + " does not lead from an operator to a later one");
       }
+      if (producer < previous) {
+        throw new InvalidInputException("the edge " + edge + " is not in its producer's place");
+      }
+      previous = producer;
     }
   }
 
@@ -51,11 +59,17 @@ public record JobShape(String name, int slots, List<Operator> operators, List<Ed
    * @param id a name that is the same each time that the job is planned
    * @param node Flink's number for it in this planning
    * @param limit the greatest parallelism at which it runs and its state restores
-   * @param fixed whether its parallelism is not ours to choose
+   * @param fixed whether the program sets its parallelism
    * @param coLocation shared by operators that must be in one group; else empty
    */
   public record Operator(
-      String id, int node, int parallelism, int limit, boolean fixed, String coLocation) {
+      String id,
+      int node,
+      int parallelism,
+      int limit,
+      boolean fixed,
+      String coLocation,
+      @JsonSetter(nulls = Nulls.AS_EMPTY) List<Trait> traits) {
     /** Checks the parallelism. */
     public Operator {
       if (parallelism < 1 || parallelism > limit || limit > MAX_PARALLELISM) {
@@ -66,19 +80,48 @@ public record JobShape(String name, int slots, List<Operator> operators, List<Ed
                 + MAX_PARALLELISM);
       }
     }
+
+    /** Returns whether it has a trait. */
+    public boolean is(Trait trait) {
+      return traits.contains(trait);
+    }
+  }
+
+  /** What an operator is, as far as that bears on rescaling it or on its cost. */
+  public enum Trait {
+    /** A source that may emit watermarks. */
+    WATERMARKS,
+    /** It assigns watermarks to the records of its input. */
+    ASSIGNER,
+    KEYED,
+    /** Its function checkpoints state that is not keyed, and it is no source or sink. */
+    OWN_STATE,
+    /** A sink's writer. What follows it carries committables. */
+    WRITER
   }
 
   /**
    * One stream.
    *
-   * @param chainable whether Flink chains it when both ends have one group and parallelism
-   * @param tied whether results depend on its staying forward, so that both ends need one
-   *     parallelism
+   * @param chainable whether the program chains it; no other edge is ever chained
+   * @param tied whether results depend on which subtask gets each record, whatever the owner says
+   * @param whole whether cutting it would renumber the channels of an unaligned checkpoint
    */
-  public record Edge(String from, String to, Routing routing, boolean chainable, boolean tied) {
+  public record Edge(
+      String from,
+      String to,
+      Routing routing,
+      boolean chainable,
+      boolean tied,
+      @JsonSetter(nulls = Nulls.AS_EMPTY) boolean whole) {
+    /** Returns its name in options and in a {@link Consent}. */
+    public String ends() {
+      return from + " -> " + to;
+    }
+
     @Override
     public String toString() {
-      return from + " -> " + to + " (" + routing + ")";
+      return ends() + " (" + routing + ")";
     }
   }
 

@@ -1,38 +1,49 @@
 package org.opsched.engine.flink.job;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.Reader;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 import org.opsched.text.Json;
 
 /**
- * The content of a placement file.
+ * The content of a placement file. {@code rescale}, {@code rebalance} and {@code splits} are its
+ * {@link Consent}.
  *
  * @param groups none, to run the job as its program built it
  * @param newChains the operators that start a thread of their own, though in their input's group
- * @param steer false if the cluster's scheduler does not let slots ask for resources
+ * @param book whether slots ask for resources, so that they land where their groups say
+ * @param taskManagers those that are booked
  * @param edges those of the job that this was made for, as {@link JobShape.Edge} prints them
  */
 public record Placement(
     String job,
     List<Group> groups,
     List<String> newChains,
-    boolean steer,
+    List<String> rescale,
+    List<String> rebalance,
+    Map<String, Integer> splits,
+    boolean book,
     List<TaskManager> taskManagers,
     List<String> edges) {
+  /** Where a group runs if Flink chooses. */
+  public static final String ANYWHERE = "any";
+
   private static final String HEADER =
       """
       // A placement for Flink: submit with -t opsched -Dopsched.placement=THIS_FILE.
-      // "operators" gives each one's parallelism. "where" is a named TaskManager, or "spread" or
-      // "apart": the slots of all groups with that word go as few to a TaskManager as will fit.
+      // "operators" gives each one's parallelism. It must be the program's, unless you vouch for
+      // another under "rescale", "rebalance" and "splits".
       """;
 
   /** Checks what can be checked without the job. */
@@ -47,34 +58,101 @@ public record Placement(
         throw new InvalidInputException(
             "the group '" + group.name + "' has no operators; remove it");
       }
-      if (taskManagers.isEmpty()) {
-        throw new InvalidInputException("taskManagers is empty");
-      }
-      if (Pool.called(group.where).isEmpty()
-          && taskManagers.stream()
-              .noneMatch(machine -> machine.named() && machine.name().equals(group.where))) {
-        throw new InvalidInputException(
-            "the group '"
-                + group.name
-                + "' is to run on '"
-                + group.where
-                + "', which is not spread, apart or a named one of taskManagers");
-      }
+      requireKnownSite(group, book, taskManagers);
       group.operators.forEach(
           (id, parallelism) -> {
             if (!operators.add(id)) {
               throw new InvalidInputException("'" + id + "' is in two groups");
             }
-            if (parallelism < 1) {
-              throw new InvalidInputException("the parallelism of '" + id + "' must be at least 1");
+            if (parallelism < 1 || parallelism > JobShape.MAX_PARALLELISM) {
+              throw new InvalidInputException(
+                  "the parallelism of '"
+                      + id
+                      + "' must be at least 1, and at most "
+                      + JobShape.MAX_PARALLELISM);
             }
           });
     }
   }
 
+  private static void requireKnownSite(Group group, boolean book, List<TaskManager> machines) {
+    String intent = "the group '" + group.name + "' is to run on '" + group.where + "', ";
+    if (!book && !group.where.equals(ANYWHERE)) {
+      throw new InvalidInputException(
+          intent
+              + "which needs \"book\": true. Other jobs may then find no slots, and this one may not survive the loss of a TaskManager; \""
+              + ANYWHERE
+              + "\" lets Flink choose");
+    }
+    if (book && machines.isEmpty()) {
+      throw new InvalidInputException(
+          "\"book\" needs taskManagers; opsched flink advise --book lists them");
+    }
+    if (book
+        && Pool.called(group.where).isEmpty()
+        && machines.stream()
+            .noneMatch(machine -> machine.named() && machine.name().equals(group.where))) {
+      throw new InvalidInputException(
+          intent + "which is not spread, apart or a named one of taskManagers");
+    }
+  }
+
+  /**
+   * Version 1 of the file is known by {@code steer}. It rescaled what the program left open, which
+   * is the word for the whole job, and booked unasked, which it no longer does.
+   */
+  @JsonCreator
+  static Placement fromFile(
+      @JsonProperty("job") String job,
+      @JsonProperty("groups") List<Group> groups,
+      @JsonProperty("newChains") List<String> newChains,
+      @JsonProperty("rescale") @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> rescale,
+      @JsonProperty("rebalance") @JsonSetter(nulls = Nulls.AS_EMPTY) List<String> rebalance,
+      @JsonProperty("splits") @JsonSetter(nulls = Nulls.AS_EMPTY) Map<String, Integer> splits,
+      @JsonProperty("book") @JsonSetter(nulls = Nulls.AS_EMPTY) boolean book,
+      @JsonProperty("steer") @JsonSetter(nulls = Nulls.SET) @Nullable Boolean steer,
+      @JsonProperty("taskManagers") @JsonSetter(nulls = Nulls.AS_EMPTY) List<TaskManager> machines,
+      @JsonProperty("edges") List<String> edges) {
+    boolean first = steer != null && !groups.isEmpty();
+    return new Placement(
+        job,
+        first && !book
+            ? groups.stream()
+                .map(group -> new Group(group.name, ANYWHERE, group.operators))
+                .toList()
+            : groups,
+        newChains,
+        first && rescale.isEmpty() ? List.of(Consent.WHOLE_JOB) : rescale,
+        rebalance,
+        splits,
+        book,
+        machines,
+        edges);
+  }
+
+  /** Returns a placement for the job, which books the given machines, if any. */
+  public static Placement of(
+      JobShape job,
+      List<Group> groups,
+      List<String> newChains,
+      Consent consent,
+      List<TaskManager> booked) {
+    return new Placement(
+        job.name(),
+        groups,
+        newChains,
+        consent.rescale(),
+        consent.rebalance(),
+        consent.splits(),
+        !booked.isEmpty(),
+        booked,
+        job.edges().stream().map(JobShape.Edge::toString).toList());
+  }
+
   /** Returns the placement that changes nothing. */
   public static Placement none(String job) {
-    return new Placement(job, List.of(), List.of(), false, List.of(), List.of());
+    return new Placement(
+        job, List.of(), List.of(), List.of(), List.of(), Map.of(), false, List.of(), List.of());
   }
 
   /** Reads a placement file. */
@@ -93,6 +171,11 @@ public record Placement(
         + RecordJson.format(RecordJson.tree(this));
   }
 
+  /** Returns what its owner vouches for. */
+  public Consent consent() {
+    return new Consent(rescale, rebalance, splits);
+  }
+
   /** Returns each operator's group. */
   public Map<String, Group> groupsByOperator() {
     Map<String, Group> byOperator = new HashMap<>();
@@ -100,131 +183,40 @@ public record Placement(
     return byOperator;
   }
 
-  /** Returns the parallelism that an operator gets. */
-  public int parallelismOf(JobShape.Operator operator) {
-    return groups.stream()
-        .filter(group -> group.operators.containsKey(operator.id()))
-        .mapToInt(group -> group.operators.getOrDefault(operator.id(), 0))
-        .findFirst()
-        .orElse(operator.parallelism());
+  /** Returns the parallelism that each of the job's operators gets. */
+  public int[] parallelisms(JobShape shape) {
+    Map<String, Integer> listed = new HashMap<>();
+    groups.forEach(group -> listed.putAll(group.operators));
+    return shape.operators().stream()
+        .mapToInt(operator -> listed.getOrDefault(operator.id(), operator.parallelism()))
+        .toArray();
   }
 
-  /** Returns how the groups' slots are asked for. */
-  public SlotPlanner.Plan slotPlan() {
-    return new SlotPlanner(taskManagers, steer)
+  /** Returns how the groups' slots are asked for, if they are booked. */
+  public SlotPlanner.Plan booking() {
+    return new SlotPlanner(taskManagers, SlotPlanner.Dealing.BOOKED)
         .plan(
             slotsOn(Pool.SPREAD.word()),
             slotsOn(Pool.APART.word()),
             taskManagers.stream().mapToInt(machine -> slotsOn(machine.name())).toArray());
   }
 
-  /** Returns the managed memory of a steered slot: that of the smallest ordinary one. */
-  public double managedMb() {
-    return taskManagers.stream()
-        .mapToDouble(machine -> (double) machine.managedMb() / machine.slots())
-        .min()
-        .orElseThrow();
-  }
-
   private int slotsOn(String where) {
     return groups.stream().filter(group -> group.where.equals(where)).mapToInt(Group::slots).sum();
   }
 
-  /** Throws, with every difference, unless this can be applied to the job. */
+  /** Throws, with every fault, unless this can be applied to the job. */
   public void requireFits(JobShape shape) {
-    if (groups.isEmpty()) {
-      return;
+    if (!groups.isEmpty()) {
+      new PlacementCheck(this, shape).run();
     }
-    List<String> faults = differences(shape);
-    if (!faults.isEmpty()) {
-      throw refusal(
-          "does not fit the job",
-          faults,
-          "Profile the job again for new advice, or edit the file.");
-    }
-    faults = brokenRules(shape);
-    if (!faults.isEmpty()) {
-      throw refusal("cannot run", faults, "Edit the file.");
-    }
-  }
-
-  private static InvalidInputException refusal(String what, List<String> faults, String remedy) {
-    return new InvalidInputException(
-        "the placement " + what + ": " + String.join("; ", faults) + ". " + remedy);
-  }
-
-  private List<String> differences(JobShape shape) {
-    List<String> faults = new ArrayList<>();
-    List<String> ids = shape.operators().stream().map(JobShape.Operator::id).toList();
-    compare(
-        "operator",
-        groups.stream().flatMap(group -> group.operators.keySet().stream()).toList(),
-        ids,
-        faults);
-    compare("edge", edges, shape.edges().stream().map(JobShape.Edge::toString).toList(), faults);
-    newChains.stream()
-        .filter(id -> !ids.contains(id))
-        .forEach(id -> faults.add("newChains names '" + id + "', which the job lacks"));
-    return faults;
-  }
-
-  private static void compare(
-      String kind, List<String> inFile, List<String> inJob, List<String> faults) {
-    List<String> unmatched = new ArrayList<>(inJob);
-    for (String item : inFile) {
-      if (!unmatched.remove(item)) {
-        faults.add("only the file has the " + kind + " '" + item + "'");
-      }
-    }
-    unmatched.forEach(item -> faults.add("only the job has the " + kind + " '" + item + "'"));
-  }
-
-  private List<String> brokenRules(JobShape shape) {
-    List<String> faults = new ArrayList<>();
-    Map<String, Group> groupOf = groupsByOperator();
-    Map<String, Integer> parallelism = new HashMap<>();
-    Map<String, String> firstCoLocated = new HashMap<>();
-    for (JobShape.Operator operator : shape.operators()) {
-      String id = operator.id();
-      parallelism.put(id, parallelismOf(operator));
-      if (parallelismOf(operator) > operator.limit()) {
-        faults.add(
-            "'" + id + "' runs and restores its state only up to parallelism " + operator.limit());
-      }
-      String partner = firstCoLocated.computeIfAbsent(operator.coLocation(), unused -> id);
-      if (!operator.coLocation().isEmpty()
-          && !(Objects.equals(groupOf.get(id), groupOf.get(partner))
-              && Objects.equals(parallelism.get(id), parallelism.get(partner)))) {
-        faults.add(
-            "Flink co-locates '"
-                + partner
-                + "' and '"
-                + id
-                + "', so they need one group and parallelism");
-      }
-    }
-    for (JobShape.Edge edge : shape.edges()) {
-      if (edge.tied()
-          && !Objects.equals(parallelism.get(edge.from()), parallelism.get(edge.to()))) {
-        faults.add(
-            "'"
-                + edge.from()
-                + "' and '"
-                + edge.to()
-                + "' need one parallelism, as results depend on which subtask gets a record");
-      }
-    }
-    int missing = slotPlan().missingSlots();
-    if (missing > 0) {
-      faults.add("the TaskManagers may be short of slots, by " + missing);
-    }
-    return faults;
   }
 
   /**
    * One slot sharing group.
    *
-   * @param where a named TaskManager, or the word of a {@link Pool}
+   * @param where {@link #ANYWHERE}; or, if booked, a named TaskManager or the word of a {@link
+   *     Pool}
    * @param operators each one's parallelism
    */
   public record Group(String name, String where, Map<String, Integer> operators) {

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A set of slots that is dealt out over the TaskManagers, as few to each as will fit.
+ * A set of booked slots that is dealt out over the TaskManagers, as few to each as will fit.
  *
  * <p>Flink cannot be told where a group's slots go, but it never gives out more of a resource than
  * a TaskManager declares. CPU and task heap are only booked, not enforced. So the slots of a pool

@@ -1,5 +1,7 @@
 package org.opsched.engine.flink.job;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import org.opsched.InvalidInputException;
 
@@ -11,6 +13,7 @@ import org.opsched.InvalidInputException;
  * @param noise the standard error of a record's cost, as a share of that cost
  * @param pace the mean of the machines' paces, by their use; the costs hold at this pace
  * @param steerable whether the cluster's scheduler lets slots ask for resources
+ * @param balanced whether the cluster gives each new slot to its least used TaskManager
  * @param operators in the order of the job's
  * @param edges in the order of the job's
  * @param notes what was measured, what was estimated, and what to beware of
@@ -22,6 +25,7 @@ public record Profile(
     double noise,
     double pace,
     boolean steerable,
+    @JsonSetter(nulls = Nulls.AS_EMPTY) boolean balanced,
     List<String> notes,
     List<Machine> machines,
     List<OperatorCost> operators,
@@ -113,6 +117,7 @@ public record Profile(
    * @param cost of all its subtasks, were every chainable edge chained
    * @param waiting the time for which it holds its threads without CPU, as in a blocking call
    * @param limit the greatest parallelism that is of use and restores
+   * @param splits of a source, the readers that are sure to get one; 0 if that was not measured
    * @param machines where each subtask runs; empty if the operator has finished
    * @param subtaskShares each subtask's measured share of the cost
    * @param keyGroupShares each key group's share of the cost; empty unless it reads by key
@@ -121,6 +126,7 @@ public record Profile(
       double cost,
       double waiting,
       int limit,
+      @JsonSetter(nulls = Nulls.AS_EMPTY) int splits,
       List<Integer> machines,
       List<Double> subtaskShares,
       List<Double> keyGroupShares) {
@@ -143,7 +149,8 @@ public record Profile(
    * @param write what its producer pays more if it is not chained
    * @param read what its reader pays more if it is not chained
    * @param network what each end pays more if it joins two machines
-   * @param cuttable false if its records could not be serialised
+   * @param cuttable false if it is chained, and no record was seen to come through its serialiser
+   *     unchanged
    */
   public record EdgeCost(
       double records,

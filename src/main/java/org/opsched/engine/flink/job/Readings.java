@@ -1,11 +1,13 @@
 package org.opsched.engine.flink.job;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import java.util.Map;
 
 /**
  * What the probe's gauges hold. Times are in ns, and counts only grow, so that a reader can take
- * the difference of any two readings and needs no way to start or stop the probe.
+ * the difference of any two readings.
  */
 public final class Readings {
   /** The name of the gauge in a task's metrics. */
@@ -16,6 +18,9 @@ public final class Readings {
 
   /** How a task's gauge starts if the probe could not attach to the task. */
   public static final String FAULT = "fault: ";
+
+  /** A profile wakes the probe by asking this often in a row for a TaskManager's list of logs. */
+  public static final int RINGS = 3;
 
   private Readings() {}
 
@@ -28,6 +33,7 @@ public final class Readings {
    * @param running the sampled CPU time of each operator
    * @param blocked the sampled time in which each operator held the thread without using it
    * @param keyGroups how many samples found it working on each key group
+   * @param splits for each source, how many splits it holds of each topic or the like
    */
   public record Task(
       long clock,
@@ -37,7 +43,8 @@ public final class Readings {
       Map<Integer, Long> running,
       Map<Integer, Long> blocked,
       Map<Integer, Long> keyGroups,
-      List<Output> outputs) {}
+      List<Output> outputs,
+      @JsonSetter(nulls = Nulls.AS_EMPTY) Map<Integer, Map<Integer, Integer>> splits) {}
 
   /**
    * One edge that leaves an operator of the subtask.
@@ -50,7 +57,7 @@ public final class Readings {
   /**
    * What serialising some of an edge's own records took, for each.
    *
-   * @param failed whether the serialiser threw
+   * @param failed whether the serialiser threw, or changed a record
    */
   public record Trial(double bytes, double write, double read, double copy, boolean failed) {
     /** Stands for a trial that is still to come. */
@@ -62,6 +69,8 @@ public final class Readings {
    *
    * @param process the same for TaskManagers that share a JVM
    * @param compiling the time that the JIT compiler has taken
+   * @param stateCpu of the threads that compact and checkpoint state
+   * @param sinkCpu of the threads that send what sinks write
    * @param taskCpu of all jobs' tasks and their helpers
    * @param speed the latest test of its speed
    */
@@ -72,6 +81,8 @@ public final class Readings {
       long compiling,
       long networkCpu,
       long probeCpu,
+      @JsonSetter(nulls = Nulls.AS_EMPTY) long stateCpu,
+      @JsonSetter(nulls = Nulls.AS_EMPTY) long sinkCpu,
       long taskCpu,
       Speed speed,
       Laps laps) {}

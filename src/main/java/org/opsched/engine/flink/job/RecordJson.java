@@ -20,7 +20,10 @@ import org.opsched.InvalidInputException;
 import org.opsched.text.Json;
 import org.opsched.text.TextInput;
 
-/** Maps this package's records to JSON and back. A missing or unknown key is an error. */
+/**
+ * Maps this package's records to JSON and back. An unknown key is an error, and so is a missing one
+ * unless it is newer than version 1 of its file.
+ */
 public final class RecordJson {
   private static final int LINE_WIDTH = 120;
   private static final ObjectMapper MAPPER =
@@ -32,9 +35,9 @@ public final class RecordJson {
 
   private RecordJson() {}
 
-  /** Returns the record as one line. */
-  public static String write(Record value) {
-    return tree(value).toString();
+  /** Returns a record, or a collection, as one line. */
+  public static String write(Object value) {
+    return MAPPER.valueToTree(value).toString();
   }
 
   /** Returns the record as a tree. */

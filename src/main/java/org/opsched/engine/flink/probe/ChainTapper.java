@@ -18,6 +18,7 @@ import org.apache.flink.streaming.api.graph.NonChainedOutput;
 import org.apache.flink.streaming.api.graph.StreamConfig;
 import org.apache.flink.streaming.api.graph.StreamEdge;
 import org.apache.flink.streaming.api.operators.Output;
+import org.apache.flink.streaming.api.operators.SourceOperator;
 import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamElement;
 import org.apache.flink.streaming.runtime.streamrecord.StreamElementSerializer;
@@ -56,6 +57,17 @@ final class ChainTapper {
 
   Set<Integer> operators() {
     return configs.keySet();
+  }
+
+  /** Returns the sources of the task, by node number. */
+  Map<Integer, Object> sources() {
+    Map<Integer, Object> sources = new HashMap<>();
+    for (var wrapper : chain.getAllOperators()) {
+      if (wrapper.getStreamOperator() instanceof SourceOperator<?, ?> source) {
+        sources.put(source.getOperatorConfig().getVertexID(), source);
+      }
+    }
+    return sources;
   }
 
   List<Tap> install() {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.runtime.metrics.groups.TaskIOMetricGroup;
 import org.apache.flink.runtime.state.AbstractKeyedStateBackend;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -25,7 +26,7 @@ import org.opsched.engine.flink.job.Readings;
  */
 final class ChainWatch {
   /** Keeps a reading within the 64 KB of a gauge. A hot key group is among the first to be seen. */
-  private static final int MAX_KEY_GROUPS = 1024;
+  private static final int MAX_ENTRIES = 1024;
 
   /** A glance that ends late would otherwise outweigh dozens of others, all for one operator. */
   private static final long MAX_GLANCE_CPU = TimeUnit.MICROSECONDS.toNanos(200);
@@ -41,6 +42,9 @@ final class ChainWatch {
   private final Map<Integer, Long> running = new HashMap<>();
   private final Map<Integer, Long> blocked = new HashMap<>();
   private final Map<Integer, Long> keyGroups = new HashMap<>();
+  private final Map<Integer, Object> sources;
+  private final MailboxExecutor mailbox;
+  private volatile Map<Integer, Map<Integer, Integer>> splits = Map.of();
   private long cpuBeforeGlance;
 
   ChainWatch(StreamTask<?, ?> task, long thread, String taskName) {
@@ -54,9 +58,29 @@ final class ChainWatch {
     tapper.operators().forEach(operator -> running.put(operator, 0L));
     taps = tapper.install();
     blocking = new BlockingTest(thread);
-    task.getMailboxExecutorFactory()
-        .createExecutor(TaskMailbox.MAX_PRIORITY)
-        .execute(blocking::locate, "opsched probe");
+    sources = tapper.sources();
+    mailbox = task.getMailboxExecutorFactory().createExecutor(TaskMailbox.MAX_PRIORITY);
+    mailbox.execute(blocking::locate, "opsched probe");
+  }
+
+  /**
+   * Runs in the task's thread. Kafka deals out each topic's partitions from a reader of its own, so
+   * splits are counted by what their ids have before a number. Flink 2.0 does not list them.
+   */
+  private void countSplits() {
+    Map<Integer, Map<Integer, Integer>> counted = new HashMap<>();
+    sources.forEach(
+        (node, source) -> {
+          Map<Integer, Integer> families = counted.computeIfAbsent(node, unused -> new HashMap<>());
+          Fields.called(source, "splitMetricGroups").stream()
+              .flatMap(held -> ((Map<?, ?>) held).keySet().stream())
+              .limit(MAX_ENTRIES)
+              .forEach(
+                  id ->
+                      families.merge(
+                          id.toString().replaceFirst("\\d+$", "").hashCode(), 1, Integer::sum));
+        });
+    splits = counted;
   }
 
   private static @Nullable AbstractKeyedStateBackend<?> keysOf(Object operator) {
@@ -98,7 +122,7 @@ final class ChainWatch {
     } else if (used > 0) {
       running.merge(operator, Math.min(used, MAX_GLANCE_CPU), Long::sum);
       int keyGroup = keys == null ? -1 : keys.getCurrentKeyGroupIndex();
-      if (keyGroup >= 0 && (keyGroups.size() < MAX_KEY_GROUPS || keyGroups.containsKey(keyGroup))) {
+      if (keyGroup >= 0 && (keyGroups.size() < MAX_ENTRIES || keyGroups.containsKey(keyGroup))) {
         keyGroups.merge(keyGroup, 1L, Long::sum);
       }
     }
@@ -109,6 +133,9 @@ final class ChainWatch {
   }
 
   synchronized Readings.Task read() {
+    if (!sources.isEmpty()) {
+      mailbox.execute(this::countSplits, "opsched probe");
+    }
     return new Readings.Task(
         System.nanoTime(),
         head,
@@ -117,6 +144,7 @@ final class ChainWatch {
         Map.copyOf(running),
         Map.copyOf(blocked),
         Map.copyOf(keyGroups),
-        taps.stream().map(Tap::read).toList());
+        taps.stream().map(Tap::read).toList(),
+        splits);
   }
 }

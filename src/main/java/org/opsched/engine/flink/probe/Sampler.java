@@ -12,15 +12,12 @@ import java.util.concurrent.locks.LockSupport;
 import org.opsched.engine.flink.job.Readings;
 import org.opsched.engine.flink.job.RecordJson;
 
-/** The probe's thread. It sleeps unless its gauges have been fetched lately. */
+/** The probe's thread, which exists only while a profile keeps asking for it. */
 final class Sampler {
-
   private static final String PROCESS = UUID.randomUUID().toString();
   private static final long MEAN_PAUSE = TimeUnit.MILLISECONDS.toNanos(8);
 
-  /**
-   * A short profile needs its samples soon. A long one, or an open dashboard, should cost little.
-   */
+  /** A short profile needs its samples soon. A long one should cost little. */
   private static final long EAGER_FOR = TimeUnit.SECONDS.toNanos(8);
 
   private static final long LATER_MEAN_PAUSE = TimeUnit.MILLISECONDS.toNanos(32);
@@ -36,51 +33,58 @@ final class Sampler {
   private final Collection<TaskProbe> tasks;
   private final SpeedTest speedTest = new SpeedTest();
   private final PaceMeter paceMeter = new PaceMeter();
-  private final Thread thread = new Thread(this::run, "opsched probe");
-  private volatile long awakeUntil = System.nanoTime();
+  private final BackgroundThreads background = new BackgroundThreads();
   private volatile long linger;
+  private volatile long ownCpu;
+  private volatile boolean awake;
+  private long awakeUntil;
 
   Sampler(Collection<TaskProbe> tasks) {
     this.tasks = tasks;
   }
 
-  void start(Duration awakeAfterFetch) {
-    linger = awakeAfterFetch.toNanos();
-    thread.setDaemon(true);
-    thread.start();
+  void setLinger(Duration awakeAfterRing) {
+    linger = awakeAfterRing.toNanos();
   }
 
-  void stop() {
-    thread.interrupt();
+  synchronized void stop() {
+    linger = 0;
+    awakeUntil = System.nanoTime();
   }
 
-  void keepAwake() {
-    long now = System.nanoTime();
-    boolean asleep = now - awakeUntil > 0;
-    awakeUntil = now + linger;
-    if (asleep) {
-      LockSupport.unpark(thread);
+  synchronized void keepAwake() {
+    awakeUntil = System.nanoTime() + linger;
+    if (!awake) {
+      awake = true;
+      Thread thread = new Thread(this::run, "opsched probe");
+      thread.setDaemon(true);
+      thread.start();
     }
   }
 
+  boolean isAwake() {
+    return awake;
+  }
+
+  private synchronized boolean staysAwake() {
+    if (System.nanoTime() - awakeUntil >= 0) {
+      speedTest.forget();
+      awake = false;
+    }
+    return awake;
+  }
+
   private void run() {
+    long earlierCpu = ownCpu;
     SpeedTest.warmUp();
     PaceMeter.warmUp();
-    long nextTrial = System.nanoTime();
-    long nextSpeedTest = nextTrial;
-    long wokeAt = nextTrial;
+    speedTest.startWatching();
+    long wokeAt = System.nanoTime();
+    long nextTrial = wokeAt;
+    long nextSpeedTest = wokeAt + RETEST_INTERVAL / 2;
     int lowInARow = 0;
-    while (!Thread.currentThread().isInterrupted()) {
+    while (staysAwake()) {
       long now = System.nanoTime();
-      if (now - awakeUntil > 0) {
-        speedTest.forget();
-        LockSupport.park();
-        speedTest.startWatching();
-        wokeAt = System.nanoTime();
-        nextSpeedTest = wokeAt + RETEST_INTERVAL / 2;
-        lowInARow = 0;
-        continue;
-      }
       List<ChainWatch> chains = tasks.stream().flatMap(task -> task.watch().stream()).toList();
       if (now - nextSpeedTest >= 0) {
         lowInARow = speedTest.run(chains) ? 0 : lowInARow + 1;
@@ -88,16 +92,21 @@ final class Sampler {
         nextSpeedTest = System.nanoTime() + (inDoubt ? RETEST_INTERVAL : SPEED_INTERVAL);
       }
       if (now - nextTrial >= 0) {
-        chains.stream()
-            .flatMap(chain -> chain.taps().stream())
-            .filter(Tap::awaitsTrial)
-            .min(Comparator.comparingInt(Tap::trials))
-            .ifPresent(Tap::runTrial);
+        runTrials(chains);
         nextTrial = System.nanoTime() + TRIAL_INTERVAL;
       }
       sample(chains, now - wokeAt < EAGER_FOR ? MEAN_PAUSE : LATER_MEAN_PAUSE);
       paceMeter.timeLap();
+      ownCpu = earlierCpu + ThreadTimes.own();
     }
+  }
+
+  /** An edge is not cut until it has been tried, so first trials do not wait their turn. */
+  private static void runTrials(List<ChainWatch> chains) {
+    List<Tap> waiting =
+        chains.stream().flatMap(chain -> chain.taps().stream()).filter(Tap::awaitsTrial).toList();
+    waiting.stream().filter(tap -> tap.trials() == 0).forEach(Tap::runTrial);
+    waiting.stream().min(Comparator.comparingInt(Tap::trials)).ifPresent(Tap::runTrial);
   }
 
   /** Pauses at random, so as not to fall in step with the job. */
@@ -110,8 +119,8 @@ final class Sampler {
     chains.forEach(chain -> chain.endGlance(interval));
   }
 
-  @SuppressWarnings("deprecation") // threadId() is not in Java 17
-  String read(String machine) {
+  synchronized String read(String machine) {
+    background.update();
     return RecordJson.write(
         new Readings.Machine(
             System.nanoTime(),
@@ -120,7 +129,9 @@ final class Sampler {
             TimeUnit.MILLISECONDS.toNanos(
                 ManagementFactory.getCompilationMXBean().getTotalCompilationTime()),
             ThreadTimes.sum(ThreadTimes.named(name -> name.startsWith("Flink Netty"))),
-            ThreadTimes.of(thread.getId()) + speedTest.helperCpu(),
+            ownCpu + speedTest.helperCpu(),
+            background.state(),
+            background.sinks(),
             tasks.stream()
                 .filter(task -> task.machine().equals(machine))
                 .mapToLong(TaskProbe::cpu)

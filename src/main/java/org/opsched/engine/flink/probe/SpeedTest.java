@@ -123,7 +123,7 @@ final class SpeedTest {
     }
   }
 
-  /** A profile may have to take the latest test, and one from before a sleep can be of any age. */
+  /** A test from before a sleep can be of any age. */
   void forget() {
     latest = UNTESTED;
   }

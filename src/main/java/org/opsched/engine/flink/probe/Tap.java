@@ -69,7 +69,11 @@ final class Tap {
       if (gathered.isEmpty()) {
         trialSerializer = serializer.duplicate();
       }
-      gathered.add(serializer.copy(record));
+      StreamElement copy = serializer.copy(record);
+      if (!chainCopies) {
+        requireSame(record, copy);
+      }
+      gathered.add(copy);
       samples = List.copyOf(gathered);
       if (gathered.size() == SAMPLES) {
         gathering = false;
@@ -78,6 +82,14 @@ final class Tap {
     } catch (RuntimeException | LinkageError | StackOverflowError e) {
       gathering = false;
       fail();
+    }
+  }
+
+  /** What leaves the task is serialised in any case. */
+  private void requireSame(StreamElement sent, StreamElement received) {
+    if (reader >= 0
+        && !SameValue.holds(sent.asRecord().getValue(), received.asRecord().getValue())) {
+      throw new IllegalStateException("the serialiser changes a record");
     }
   }
 
@@ -133,6 +145,10 @@ final class Tap {
       results[index] = own.deserialize(input);
     }
     long read = System.nanoTime();
+    for (int index = 0; index < results.length; index++) {
+      requireSame(batch.get(index), results[index]);
+    }
+    long compared = System.nanoTime();
     for (int index = 0; chainCopies && index < results.length; index++) {
       results[index] = own.copy(batch.get(index));
     }
@@ -142,7 +158,7 @@ final class Tap {
         bytes.length() / count,
         (written - start) / count,
         (read - written) / count,
-        (copied - read) / count,
+        (copied - compared) / count,
         false);
   }
 

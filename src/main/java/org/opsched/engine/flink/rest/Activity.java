@@ -25,6 +25,9 @@ final class Activity {
     final int maxParallelism;
     double blocked;
 
+    /** Of a source: how many splits its readers hold of each topic or the like. */
+    final Map<Integer, Integer> splits = new HashMap<>();
+
     private Work(int[] machines, int maxParallelism) {
       this.machines = machines;
       this.maxParallelism = maxParallelism;
@@ -115,6 +118,10 @@ final class Activity {
               work.chainCores[subtask] = use.cores() * coreSpeed;
               work.blocked += use.blocked(node);
               work.keyGroupSamples.set(subtask, use.keyGroupSamples());
+              use.last()
+                  .splits()
+                  .getOrDefault(node, Map.of())
+                  .forEach((family, count) -> work.splits.merge(family, count, Integer::sum));
             });
   }
 
@@ -165,6 +172,18 @@ final class Activity {
   /** Returns the cores that the job's tasks used on a machine. */
   double cores(int machine) {
     return machineCores[machine];
+  }
+
+  /** Returns the cores of speed 1 that each operator's subtasks used on a machine. */
+  double[] coresByOperator(int machine) {
+    double[] cores = new double[shape.operators().size()];
+    for (int operator = 0; operator < cores.length; operator++) {
+      Work work = work(operator);
+      for (int subtask = 0; subtask < work.machines.length; subtask++) {
+        cores[operator] += work.machines[subtask] == machine ? work.cores[subtask] : 0;
+      }
+    }
+    return cores;
   }
 
   Work work(int operator) {

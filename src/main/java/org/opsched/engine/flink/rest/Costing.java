@@ -8,11 +8,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntPredicate;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.opsched.InvalidInputException;
 import org.opsched.engine.flink.job.JobShape;
+import org.opsched.engine.flink.job.JobShape.Trait;
 import org.opsched.engine.flink.job.Profile;
 import org.opsched.engine.flink.job.Submission;
+import org.opsched.engine.flink.job.Wiring;
 
 /** Turns what was watched into costs that hold under any deployment. */
 final class Costing {
@@ -35,6 +39,7 @@ final class Costing {
 
   private final Submission submission;
   private final JobShape shape;
+  private final Wiring wiring;
   private final RunningJob job;
   private final RunningCluster cluster;
   private final List<Snapshot> snapshots;
@@ -61,11 +66,12 @@ final class Costing {
     this.cluster = cluster;
     this.snapshots = snapshots;
     shape = submission.job();
+    wiring = new Wiring(shape);
     ids = List.copyOf(cluster.machines().keySet());
     uses = ids.stream().map(id -> MachineUse.of(id, opening, snapshots)).toList();
     if (uses.stream().anyMatch(use -> use.stepsPerMicro() == 0)) {
       throw new InvalidInputException(
-          "a TaskManager has not yet tested its speed; try again with more --seconds, and keep metrics.reporter.opsched.linger above metrics.fetcher.update-interval");
+          "a TaskManager has not yet tested its speed; try again with more --seconds, and keep metrics.reporter.opsched.linger above 3 s");
     }
     double fastest = uses.stream().mapToDouble(MachineUse::stepsPerMicro).max().orElseThrow();
     coreSpeeds =
@@ -106,10 +112,17 @@ final class Costing {
         1
             + uses.stream().mapToDouble(MachineUse::upkeep).sum()
                 / uses.stream().mapToDouble(MachineUse::tasks).sum();
+    double[] background = new double[shape.operators().size()];
+    charge(MachineUse::state, index -> wiring.operator(index).is(Trait.KEYED), background);
+    charge(
+        MachineUse::sinks,
+        index -> wiring.operator(index).is(Trait.WRITER) || wiring.outputs[index].length == 0,
+        background);
     List<Profile.OperatorCost> operators =
         IntStream.range(0, shape.operators().size())
-            .mapToObj(index -> operator(index, edges, upkeep))
+            .mapToObj(index -> operator(index, edges, upkeep, background[index]))
             .toList();
+    warnOfUncuttable();
     if (uses.stream().anyMatch(use -> use.compiling() > MUCH_COMPILING * use.cores())) {
       notes.add(
           "beware: the JIT compiler was still at work, so costs may fall; profile again when the job has run for longer");
@@ -122,10 +135,42 @@ final class Costing {
         rounded(noise()),
         rounded(pace),
         cluster.steerable(),
+        cluster.balanced(),
         notes,
         machines(),
         operators,
         edges);
+  }
+
+  /**
+   * Divides the job's part of some threads' cores among the operators that they work for, on each
+   * machine in proportion to those operators' own time. Where none runs, all that do share it.
+   */
+  private void charge(ToDoubleFunction<MachineUse> threads, IntPredicate served, double[] cores) {
+    for (int machine = 0; machine < ids.size(); machine++) {
+      double[] own = activity.coresByOperator(machine);
+      int[] payers = IntStream.range(0, own.length).filter(index -> own[index] > 0).toArray();
+      if (Arrays.stream(payers).anyMatch(served)) {
+        payers = Arrays.stream(payers).filter(served).toArray();
+      }
+      double all = Arrays.stream(payers).mapToDouble(index -> own[index]).sum();
+      double used =
+          threads.applyAsDouble(uses.get(machine)) * ownShare(machine) * watchedSpeeds[machine];
+      for (int payer : payers) {
+        cores[payer] += used * own[payer] / all;
+      }
+    }
+  }
+
+  private void warnOfUncuttable() {
+    IntStream.range(0, wiring.edges)
+        .filter(edge -> activity.stream(edge).chained && activity.stream(edge).trial.failed())
+        .forEach(
+            edge ->
+                notes.add(
+                    "beware: the records of '"
+                        + wiring.edge(edge).ends()
+                        + "' do not come through their serialiser unchanged, so that chain must not be cut"));
   }
 
   private List<Profile.Machine> machines() {
@@ -142,7 +187,7 @@ final class Costing {
     List<Profile.Machine> machines = new ArrayList<>();
     for (int machine = 0; machine < ids.size(); machine++) {
       MachineUse use = uses.get(machine);
-      double cpu = activity.cores(machine) + ownShare(machine) * (use.network() + use.upkeep());
+      double cpu = activity.cores(machine) + ownShare(machine) * use.besideTasks();
       machines.add(
           new Profile.Machine(
               ids.get(machine),
@@ -184,7 +229,7 @@ final class Costing {
               rounded(read),
               rounded(network),
               stream.chained,
-              !(stream.chained && stream.trial.failed())));
+              !stream.chained || stream.trial.bytes() > 0));
     }
     return costs;
   }
@@ -217,14 +262,15 @@ final class Costing {
     return 1e6 * cores / (2 * sent);
   }
 
-  private Profile.OperatorCost operator(int index, List<Profile.EdgeCost> edges, double upkeep) {
+  private Profile.OperatorCost operator(
+      int index, List<Profile.EdgeCost> edges, double upkeep, double background) {
     JobShape.Operator operator = shape.operators().get(index);
     Activity.Work work = activity.work(index);
     if (work.machines.length == 0) {
-      return new Profile.OperatorCost(0, 0, operator.limit(), List.of(), List.of(), List.of());
+      return new Profile.OperatorCost(0, 0, operator.limit(), 0, List.of(), List.of(), List.of());
     }
     double cores = Arrays.stream(work.cores).sum();
-    double cost = upkeep * 1e6 * cores / activity.rate();
+    double cost = 1e6 * (upkeep * cores + background) / activity.rate();
     boolean source = true;
     boolean keyed = false;
     for (int edge = 0; edge < edges.size(); edge++) {
@@ -247,9 +293,6 @@ final class Costing {
             .boxed()
             .toList();
     int limit = Math.min(operator.limit(), work.maxParallelism);
-    if (source && Arrays.stream(work.emitted).anyMatch(records -> records == 0)) {
-      limit = shares.size(); // it has no more splits to give out
-    }
     // A source that blocks is waiting for input, and would not be at a higher rate.
     double waiting = source ? 0 : 1e6 * work.blocked / activity.rate();
     List<Map<Integer, Long>> samples = work.keyGroupSamples;
@@ -257,6 +300,7 @@ final class Costing {
         rounded(Math.max(0, cost)),
         rounded(waiting),
         Math.max(limit, shares.size()),
+        work.splits.values().stream().max(Integer::compare).orElse(0),
         Arrays.stream(work.machines).boxed().toList(),
         shares,
         keyed ? KeyGroupShares.of(work.maxParallelism, shares, samples) : List.of());

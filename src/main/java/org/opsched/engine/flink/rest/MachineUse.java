@@ -12,6 +12,8 @@ import org.opsched.engine.flink.job.Readings;
  * @param pace the share of their best speed at which they ran
  * @param tasks used by the tasks of all jobs
  * @param network used by the threads that send and receive
+ * @param state used by the threads that compact and checkpoint state
+ * @param sinks used by the threads that send what sinks write
  * @param compiling used by the JIT compiler
  * @param upkeep used by the rest but for the probe, mostly to collect garbage
  */
@@ -21,10 +23,15 @@ record MachineUse(
     double pace,
     double tasks,
     double network,
+    double state,
+    double sinks,
     double compiling,
     double upkeep) {
-  /** An idle JVM's heartbeats and timers would not grow with the job's rate. */
-  private static final double MOST_UPKEEP = 0.3;
+  /** The most that a JVM's heartbeats and timers take. That would not grow with the job's rate. */
+  private static final double IDLE_CORES = 0.05;
+
+  /** Upkeep up to this share of the tasks' time is taken to be theirs, however little it is. */
+  private static final double USUAL_UPKEEP = 0.3;
 
   static MachineUse of(String id, Snapshot opening, List<Snapshot> snapshots) {
     Readings.Machine first = snapshots.get(0).machine(id);
@@ -44,6 +51,8 @@ record MachineUse(
             .count();
     double tasks = rate(first, last, Readings.Machine::taskCpu);
     double network = rate(first, last, Readings.Machine::networkCpu) / sharers;
+    double state = rate(first, last, Readings.Machine::stateCpu) / sharers;
+    double sinks = rate(first, last, Readings.Machine::sinkCpu) / sharers;
     double compiling = rate(first, last, Readings.Machine::compiling) / sharers;
     double rest =
         (rate(first, last, Readings.Machine::processCpu)
@@ -51,17 +60,28 @@ record MachineUse(
                 / sharers
             - tasks
             - network
+            - state
+            - sinks
             - compiling;
+    // TaskManagers that share a JVM, as in a MiniCluster, share it with the JobManager too.
+    double ofJobs = Math.max(USUAL_UPKEEP * tasks, sharers > 1 ? 0 : rest - IDLE_CORES);
     // The best test, as a passing neighbour only ever slows one down.
     double cores = tests.stream().mapToDouble(Readings.Speed::cores).max().orElse(0);
     return new MachineUse(
-        Math.max(cores / sharers, tasks + network),
+        Math.max(cores / sharers, tasks + network + state + sinks),
         tests.stream().mapToDouble(Readings.Speed::stepsPerMicro).max().orElse(0),
         pace(snapshots.stream().map(snapshot -> snapshot.machine(id)).toList()),
         tasks,
         network,
+        state,
+        sinks,
         compiling,
-        Math.max(0, Math.min(rest, MOST_UPKEEP * tasks)));
+        Math.max(0, Math.min(rest, ofJobs)));
+  }
+
+  /** Returns what the jobs use outside their tasks. */
+  double besideTasks() {
+    return network + state + sinks + upkeep;
   }
 
   /** Weighs each interval by its length, as the probe times fewer laps in the later ones. */

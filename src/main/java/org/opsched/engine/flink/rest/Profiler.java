@@ -19,7 +19,7 @@ public final class Profiler {
   /** The probe's first speed test, which takes a core from the job, is over by then. */
   private static final long SETTLING = TimeUnit.MILLISECONDS.toNanos(700);
 
-  /** Short enough that the probe does not go to sleep in the middle of a long profile. */
+  /** Short enough that a restart is soon noticed. */
   private static final long LONGEST_PAUSE = TimeUnit.SECONDS.toNanos(10);
 
   /** A TaskManager that is just starting has Flink's gauge for a moment before it has ours. */
@@ -40,9 +40,17 @@ public final class Profiler {
    *
    * @param wanted its id or name; needed only if several run and the address names none
    */
+  @SuppressWarnings("try") // the ringer is only to be closed
   public static Profile watch(RestClient flink, Optional<String> wanted, Duration length) {
     String id = RunningJob.find(flink, wanted.or(flink::job));
     Submission submission = RunningJob.submission(flink, id);
+    try (Ringer ringer = new Ringer(flink)) {
+      return watch(flink, id, submission, length);
+    }
+  }
+
+  private static Profile watch(
+      RestClient flink, String id, Submission submission, Duration length) {
     RunningJob job = RunningJob.read(flink, id);
     RunningCluster cluster = RunningCluster.read(flink, id);
     if (job.chains().stream()
@@ -87,7 +95,7 @@ public final class Profiler {
         throw new InvalidInputException(
             "the probe is off on "
                 + some(snapshot.withoutProbe())
-                + "; put opsched's Flink jar in lib, set metrics.reporter.opsched.factory.class: org.opsched.engine.flink.probe.Probe, and restart the TaskManagers");
+                + "; put opsched's Flink jar in lib, set metrics.reporter.opsched.factory.class: org.opsched.engine.flink.probe.Probe, add opsched to metrics.reporters if that list is set, and restart the TaskManagers. They need Flink 2 on Java 17 or later");
       }
       boolean late = System.nanoTime() - deadline > 0;
       if (late || (polls > 0 && !snapshot.missing().isEmpty())) {

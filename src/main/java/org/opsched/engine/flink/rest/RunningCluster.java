@@ -11,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.opsched.engine.flink.job.Pool;
 import org.opsched.engine.flink.job.TaskManager;
 
@@ -20,8 +19,9 @@ import org.opsched.engine.flink.job.TaskManager;
  *
  * @param machines by Flink's id, in the order of their names
  * @param steerable false under the adaptive scheduler, which knows only ordinary slots
+ * @param balanced whether Flink gives each new slot to the least used TaskManager
  */
-record RunningCluster(Map<String, TaskManager> machines, boolean steerable) {
+record RunningCluster(Map<String, TaskManager> machines, boolean steerable, boolean balanced) {
   static RunningCluster read(RestClient flink, String job) {
     List<JsonNode> listed = elements(flink.get("/taskmanagers").path("taskmanagers")).toList();
     Map<String, Integer> owners = new HashMap<>();
@@ -43,7 +43,7 @@ record RunningCluster(Map<String, TaskManager> machines, boolean steerable) {
               .findFirst();
       if (free > 0
           && left(machine, taken, "cpuCores") > 0
-          && left(machine, taken, "taskHeapMemory") >= 1) {
+          && megabytesLeft(machine, taken, "taskHeapMemory") >= 1) {
         found.put(
             id,
             new TaskManager(
@@ -51,16 +51,21 @@ record RunningCluster(Map<String, TaskManager> machines, boolean steerable) {
                 name.isPresent(),
                 free,
                 left(machine, taken, "cpuCores"),
-                (int) left(machine, taken, "taskHeapMemory"),
-                (int) Math.max(0, left(machine, taken, "managedMemory"))));
+                megabytesLeft(machine, taken, "taskHeapMemory"),
+                megabytesLeft(machine, taken, "managedMemory"),
+                taken.size()));
       }
     }
     Map<String, TaskManager> machines = new LinkedHashMap<>();
     found.entrySet().stream()
         .sorted(Map.Entry.comparingByValue(Comparator.comparing(TaskManager::name)))
         .forEach(entry -> machines.put(entry.getKey(), entry.getValue()));
+    JsonNode settings = flink.get("/jobmanager/config");
     return new RunningCluster(
-        machines, elements(flink.get("/jobmanager/config")).noneMatch(RunningCluster::isAdaptive));
+        machines,
+        !isSet(settings, "jobmanager.scheduler", "adaptive")
+            && !isSet(settings, "scheduler-mode", "reactive"),
+        isSet(settings, "taskmanager.load-balance.mode", "slots"));
   }
 
   static String path(String machine) {
@@ -80,8 +85,16 @@ record RunningCluster(Map<String, TaskManager> machines, boolean steerable) {
         - taken.stream().mapToDouble(slot -> slot.path("resource").path(resource).asDouble()).sum();
   }
 
-  private static boolean isAdaptive(JsonNode setting) {
-    return Set.of("jobmanager.scheduler", "scheduler-mode").contains(setting.path("key").asText())
-        && setting.path("value").asText().matches("(?i)adaptive|reactive");
+  /** The API rounds down to whole MB, so each of the others' slots may hold up to one more. */
+  private static int megabytesLeft(JsonNode machine, List<JsonNode> taken, String resource) {
+    return (int) Math.max(0, left(machine, taken, resource) - taken.size());
+  }
+
+  private static boolean isSet(JsonNode settings, String key, String value) {
+    return elements(settings)
+        .anyMatch(
+            setting ->
+                setting.path("key").asText().equals(key)
+                    && setting.path("value").asText().equalsIgnoreCase(value));
   }
 }

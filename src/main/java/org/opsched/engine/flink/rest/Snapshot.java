@@ -57,11 +57,12 @@ record Snapshot(
         gauges(flink, RunningCluster.path(machine), Readings.MACHINE_GAUGE + "," + BUILT_IN_GAUGE);
     String text = gauges.get(Readings.MACHINE_GAUGE);
     if (text != null && !text.isEmpty()) {
+      requireNoFault("the TaskManager " + machine, text);
       machines.put(machine, RecordJson.read(text, Readings.Machine.class));
       return;
     }
     missing.add("the TaskManager " + machine);
-    if (gauges.containsKey(BUILT_IN_GAUGE)) {
+    if (text == null && gauges.containsKey(BUILT_IN_GAUGE)) {
       withoutProbe.add(machine);
     }
   }
@@ -81,17 +82,19 @@ record Snapshot(
         continue;
       }
       String text = gauges.getOrDefault(gauge(subtask), "");
-      if (text.startsWith(Readings.FAULT)) {
-        throw new InvalidInputException(
-            "the probe cannot measure '"
-                + chain.name()
-                + "': "
-                + text.substring(Readings.FAULT.length()));
-      } else if (text.isEmpty()) {
+      requireNoFault("'" + chain.name() + "'", text);
+      if (text.isEmpty()) {
         missing.add("subtask " + subtask + " of '" + chain.name() + "'");
       } else {
         tasks.put(new Key(chain.id(), subtask), RecordJson.read(text, Readings.Task.class));
       }
+    }
+  }
+
+  private static void requireNoFault(String owner, String gauge) {
+    if (gauge.startsWith(Readings.FAULT)) {
+      throw new InvalidInputException(
+          "the probe cannot measure " + owner + ": " + gauge.substring(Readings.FAULT.length()));
     }
   }
 

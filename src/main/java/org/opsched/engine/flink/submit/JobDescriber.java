@@ -2,25 +2,24 @@ package org.opsched.engine.flink.submit;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.java.tuple.Tuple3;
 import org.apache.flink.api.java.typeutils.runtime.RowSerializer;
+import org.apache.flink.api.java.typeutils.runtime.TupleSerializerBase;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamEdge;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.operators.SourceOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
-import org.apache.flink.streaming.runtime.operators.TimestampsAndWatermarksOperator;
 import org.apache.flink.streaming.runtime.operators.sink.SinkWriterOperatorFactory;
 import org.apache.flink.streaming.runtime.partitioner.ForwardPartitioner;
 import org.apache.flink.streaming.runtime.partitioner.KeyGroupStreamPartitioner;
@@ -28,144 +27,147 @@ import org.apache.flink.streaming.runtime.partitioner.RebalancePartitioner;
 import org.apache.flink.streaming.runtime.partitioner.RescalePartitioner;
 import org.apache.flink.streaming.runtime.partitioner.ShufflePartitioner;
 import org.apache.flink.streaming.runtime.partitioner.StreamPartitioner;
+import org.jspecify.annotations.Nullable;
 import org.opsched.engine.flink.job.Fields;
 import org.opsched.engine.flink.job.JobShape;
 import org.opsched.engine.flink.job.JobShape.Routing;
+import org.opsched.engine.flink.job.JobShape.Trait;
 
-/** Reads from a job what may be changed about it, and gives its operators lasting ids. */
+/** Reads from a job all that decides what may be changed about it. */
 final class JobDescriber {
-  /** SQL numbers its operators from a counter that runs on from one planning to the next. */
-  private static final Pattern SQL_COUNTER = Pattern.compile("\\[\\d+]");
-
-  private static final Pattern SQL_UID = Pattern.compile("\\d+_.*");
-
+  private final BuiltJob built;
   private final StreamGraph job;
-  private final StateKeeper state;
-  private final Map<StreamNode, String> ids = new LinkedHashMap<>();
+  private final Map<StreamNode, String> names;
   private final Set<Object> askedFor = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  JobDescriber(StreamGraph job, StateKeeper state) {
-    this.job = job;
-    this.state = state;
-    List<StreamNode> nodes =
-        job.getStreamNodes().stream().sorted(Comparator.comparingInt(StreamNode::getId)).toList();
-    Map<String, Long> uses =
-        nodes.stream().collect(Collectors.groupingBy(JobDescriber::name, Collectors.counting()));
-    Set<String> taken = new HashSet<>(uses.keySet());
-    for (StreamNode node : nodes) {
-      ids.put(node, uses.getOrDefault(name(node), 0L) == 1 ? name(node) : unique(node, taken));
-    }
+  /** The operators below a fork in their chain. */
+  private final Set<StreamNode> forked = new HashSet<>();
+
+  JobDescriber(BuiltJob built, Map<StreamNode, String> names) {
+    this.built = built;
+    this.names = names;
+    job = built.job;
     for (Object partition : ((Map<?, ?>) Fields.require(job, "virtualPartitionNodes")).values()) {
       askedFor.add(((Tuple3<?, ?, ?>) partition).f1);
     }
-  }
-
-  private static String name(StreamNode node) {
-    return SQL_COUNTER.matcher(node.getOperatorName()).replaceAll("");
-  }
-
-  /** Tells equal names apart by uid, or else by their order in the program. */
-  private static String unique(StreamNode node, Set<String> taken) {
-    String uid = node.getTransformationUID();
-    if (uid != null
-        && !SQL_UID.matcher(uid).matches()
-        && !isTable(node)
-        && taken.add(name(node) + "#" + uid)) {
-      return name(node) + "#" + uid;
+    for (StreamEdge edge : built.edges) {
+      StreamNode from = job.getSourceVertex(edge);
+      if (built.sharedTask(edge) && (from.getOutEdges().size() > 1 || forked.contains(from))) {
+        forked.add(job.getTargetVertex(edge));
+      }
     }
-    int number = 1;
-    while (!taken.add(name(node) + "#" + number)) {
-      number++;
-    }
-    return name(node) + "#" + number;
-  }
-
-  Map<StreamNode, String> ids() {
-    return ids;
   }
 
   JobShape shape() {
+    boolean ignoresOption = overridesDefaultParallelism();
     Map<String, String> coLocations = new HashMap<>();
+    Map<String, Integer> widths = new HashMap<>();
     List<JobShape.Operator> operators = new ArrayList<>();
-    ids.forEach(
+    names.forEach(
         (node, id) -> {
           String group = node.getCoLocationGroup();
           int parallelism = Math.max(1, node.getParallelism());
           int limit = Math.max(parallelism, limit(node));
-          boolean fixed =
-              limit == 1 || Boolean.TRUE.equals(Fields.require(node, "parallelismConfigured"));
+          widths.merge(node.getSlotSharingGroup(), parallelism, Math::max);
           operators.add(
               new JobShape.Operator(
                   id,
                   node.getId(),
                   parallelism,
                   limit,
-                  fixed,
-                  group == null ? "" : coLocations.computeIfAbsent(group, unused -> id)));
+                  ignoresOption || limit == 1 || BuiltJob.setsParallelism(node),
+                  group == null ? "" : coLocations.computeIfAbsent(group, unused -> id),
+                  traits(node)));
         });
-    List<JobShape.Edge> edges =
-        ids.keySet().stream()
-            .flatMap(node -> node.getOutEdges().stream())
-            .map(this::describe)
-            .toList();
-    Map<String, Integer> widths = new HashMap<>();
-    ids.keySet()
-        .forEach(
-            node ->
-                widths.merge(
-                    node.getSlotSharingGroup(), Math.max(1, node.getParallelism()), Math::max));
     return new JobShape(
         job.getJobName(),
         widths.values().stream().mapToInt(Integer::intValue).sum(),
         operators,
-        edges);
+        built.edges.stream().map(this::describe).toList());
+  }
+
+  /**
+   * {@code env.setParallelism} marks no operator. It shows only as a difference from the default
+   * that {@code flink run} gives to a new environment.
+   */
+  private boolean overridesDefaultParallelism() {
+    return !StreamExecutionEnvironment.areExplicitEnvironmentsAllowed()
+        && StreamExecutionEnvironment.getExecutionEnvironment().getParallelism()
+            != job.getExecutionConfig().getParallelism();
   }
 
   private int limit(StreamNode node) {
-    int own = StateKeeper.ownMaximum(node);
-    int limit = own > 0 ? own : JobShape.MAX_PARALLELISM;
-    return state.savedMaximum(node) > 0 && OperatorState.mayExist(node)
-        ? Math.min(limit, state.savedMaximum(node))
+    int limit = node.getMaxParallelism() > 0 ? node.getMaxParallelism() : JobShape.MAX_PARALLELISM;
+    BuiltJob.Chain chain = built.chainOf(node);
+    return chain.declaredMaximum() > 0 && (chain.isKeyed() || Statefulness.mayHoldState(node))
+        ? Math.min(limit, chain.declaredMaximum())
         : limit;
+  }
+
+  private static List<Trait> traits(StreamNode node) {
+    StreamOperatorFactory<?> factory = Chaining.factory(node);
+    List<Trait> traits = new ArrayList<>();
+    if (node.getInEdges().isEmpty()) {
+      if (mayEmitWatermarks(factory)) {
+        traits.add(Trait.WATERMARKS);
+      }
+    } else if (node.getStateKeySerializer() != null) {
+      traits.add(Trait.KEYED);
+    } else if (Statefulness.checkpointsItsFunction(node) && !node.getOutEdges().isEmpty()) {
+      traits.add(Trait.OWN_STATE);
+    }
+    // DataStream's and SQL's. The latter's class need not be on the class path.
+    if (factory
+        .getStreamOperatorClass(Thread.currentThread().getContextClassLoader())
+        .getSimpleName()
+        .matches("TimestampsAndWatermarksOperator|WatermarkAssignerOperator")) {
+      traits.add(Trait.ASSIGNER);
+    }
+    if (factory instanceof SinkWriterOperatorFactory<?, ?>) {
+      traits.add(Trait.WRITER);
+    }
+    return traits;
+  }
+
+  private static boolean mayEmitWatermarks(StreamOperatorFactory<?> source) {
+    return !(source instanceof SourceOperatorFactory<?>)
+        || Fields.require(source, "watermarkStrategy").getClass()
+            != WatermarkStrategy.noWatermarks().getClass();
   }
 
   private JobShape.Edge describe(StreamEdge edge) {
     StreamNode from = job.getSourceVertex(edge);
     StreamNode to = job.getTargetVertex(edge);
     Routing routing = routing(edge.getPartitioner());
-    String ownGroup = to.getSlotSharingGroup();
-    to.setSlotSharingGroup(from.getSlotSharingGroup());
-    boolean chainable = Chaining.chains(edge, job) && state.mayChain(edge);
-    to.setSlotSharingGroup(ownGroup);
     boolean tied =
-        routing == Routing.FORWARD
-            && (askedFor.contains(edge.getPartitioner())
-                || isTable(from)
-                || to.getStateKeySerializer() != null
-                || from.getOperatorFactory() instanceof SinkWriterOperatorFactory<?, ?>
-                || assignsWatermarks(to));
+        carriesChanges(edge)
+            || (routing == Routing.FORWARD
+                && (askedFor.contains(edge.getPartitioner())
+                    || Chaining.factory(from) instanceof SinkWriterOperatorFactory<?, ?>));
     return new JobShape.Edge(
-        Objects.requireNonNull(ids.get(from)),
-        Objects.requireNonNull(ids.get(to)),
+        Objects.requireNonNull(names.get(from)),
+        Objects.requireNonNull(names.get(to)),
         routing,
-        chainable,
-        tied);
+        Chaining.chains(edge, job),
+        tied,
+        InFlightRecords.arePossible(job)
+            && built.sharedTask(edge)
+            && (forked.contains(to) || to.getInEdges().size() > 1));
+  }
+
+  /** The reader's serialiser is the edge's, also on a side output. */
+  private boolean carriesChanges(StreamEdge edge) {
+    TypeSerializer<?> records =
+        job.getTargetVertex(edge).getTypeSerializersIn()[Math.max(0, edge.getTypeNumber() - 1)];
+    return isTable(records)
+        || (records instanceof TupleSerializerBase<?> tuple
+            && List.of(tuple.getFieldSerializers()).stream().anyMatch(JobDescriber::isTable));
   }
 
   /** A table's rows can be updates and retractions, which must stay in order. */
-  private static boolean isTable(StreamNode node) {
-    TypeSerializer<?> output = node.getTypeSerializerOut();
-    return output instanceof RowSerializer
-        || (output != null && output.getClass().getName().startsWith("org.apache.flink.table."));
-  }
-
-  /** Watermarks that are assigned after a rebalance would make other records late. */
-  private static boolean assignsWatermarks(StreamNode node) {
-    StreamOperatorFactory<?> factory = node.getOperatorFactory();
-    return factory != null
-        && factory
-            .getStreamOperatorClass(Thread.currentThread().getContextClassLoader())
-            .equals(TimestampsAndWatermarksOperator.class);
+  static boolean isTable(@Nullable TypeSerializer<?> records) {
+    return records instanceof RowSerializer
+        || (records != null && records.getClass().getName().startsWith("org.apache.flink.table."));
   }
 
   private static Routing routing(StreamPartitioner<?> partitioner) {

@@ -1,61 +1,116 @@
 package org.opsched.engine.flink.submit;
 
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.apache.flink.api.common.ExecutionConfig;
-import org.apache.flink.api.common.resources.ExternalResource;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.configuration.MemorySize;
-import org.apache.flink.runtime.clusterframework.types.ResourceProfile;
+import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.runtime.jobgraph.JobType;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.streaming.api.graph.StreamEdge;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.runtime.partitioner.ForwardPartitioner;
 import org.apache.flink.streaming.runtime.partitioner.RebalancePartitioner;
 import org.opsched.InvalidInputException;
+import org.opsched.engine.flink.job.Consent;
 import org.opsched.engine.flink.job.JobShape;
 import org.opsched.engine.flink.job.Placement;
-import org.opsched.engine.flink.job.Pool;
 import org.opsched.engine.flink.job.RecordJson;
-import org.opsched.engine.flink.job.SlotPlanner;
 import org.opsched.engine.flink.job.Submission;
 
-/** Applies a placement to a job, and attaches the job's description for the profiler. */
+/**
+ * The one route by which a job is changed: applies a placement, keeps its state restorable, and
+ * attaches the job's description for the profiler.
+ */
 public final class JobPlacer {
-  /** What a slot asks for of a resource that does not steer it. */
-  private static final double CRUMB = 1e-6;
+  /** A group of a placement is this slot sharing group, with its name appended. */
+  public static final String GROUP_PREFIX = "opsched-";
 
-  private static final double BYTES_PER_MB = 1 << 20;
+  /** In a job's own settings once it is placed: which placement that was. */
+  private static final String PLACED = "opsched.placed";
 
-  private JobPlacer() {}
+  private final StreamGraph job;
+  private final BuiltJob built;
+  private final Map<StreamNode, String> names;
+  private final JobShape shape;
 
-  /** Nothing changes if the placement does not fit. */
-  public static void place(StreamGraph job, Placement placement) {
-    boolean changes = !placement.groups().isEmpty();
+  /** Reads the job, and changes nothing yet. */
+  public JobPlacer(StreamGraph job) {
     if (job.getJobType() != JobType.STREAMING) {
-      if (changes) {
-        throw new InvalidInputException("a batch job cannot be placed; unset opsched.placement");
-      }
-      return;
+      throw new InvalidInputException(
+          "a batch job cannot be placed, as Flink would deal the records of a cut chain out anew");
     }
-    StateKeeper state = new StateKeeper(job);
-    JobDescriber describer = new JobDescriber(job, state);
-    JobShape shape = describer.shape();
-    String obstacle =
-        job.hasFineGrainedResource()
-            ? "its slot sharing groups declare resources, which placing would drop"
-            : "";
-    if (changes) {
-      if (!obstacle.isEmpty()) {
-        throw new InvalidInputException("the job cannot be placed: " + obstacle);
+    this.job = job;
+    built = new BuiltJob(job);
+    names = OperatorNames.of(built.nodes);
+    shape = new JobDescriber(built, names).shape();
+  }
+
+  /** Returns whether the job was placed earlier, and throws if that was not as is now asked. */
+  static boolean isPlaced(StreamGraph job, Placement asked) {
+    String earlier = job.getJobConfiguration().getString(PLACED, "");
+    if (!earlier.isEmpty() && !asked.groups().isEmpty() && !earlier.equals(digest(asked))) {
+      throw new InvalidInputException(
+          "the program has placed the job already; unset opsched.placement");
+    }
+    return !earlier.isEmpty();
+  }
+
+  private static String digest(Placement placement) {
+    return Integer.toHexString(placement.hashCode());
+  }
+
+  JobShape shape() {
+    return shape;
+  }
+
+  /** Returns the placement that puts each operator in the given group, and does nothing else. */
+  public Placement grouping(Map<StreamNode, String> groups) {
+    Map<String, Placement.Group> listed = new LinkedHashMap<>();
+    names.forEach(
+        (node, id) ->
+            listed
+                .computeIfAbsent(
+                    Objects.requireNonNull(groups.get(node)),
+                    name -> new Placement.Group(name, Placement.ANYWHERE, new LinkedHashMap<>()))
+                .operators()
+                .put(id, Math.max(1, node.getParallelism())));
+    return Placement.of(shape, List.copyOf(listed.values()), List.of(), Consent.NONE, List.of());
+  }
+
+  /** Nothing changes if the placement does not fit the job, or the state that it is to restore. */
+  public void place(Placement placement, SavepointRestoreSettings restore, ClassLoader userCode) {
+    boolean placing = !placement.groups().isEmpty();
+    String obstacle = obstacle();
+    if (placing && !obstacle.isEmpty()) {
+      throw new InvalidInputException("the job cannot be placed: " + obstacle);
+    }
+    placement.requireFits(shape);
+    requireSchedulable(placement);
+    SavedState saved = new SavedState(restore, userCode);
+    StateKeeper state = new StateKeeper(built, saved);
+    InFlightRecords inFlight = new InFlightRecords(built, saved, userCode);
+    try {
+      if (placing) {
+        regroup(placement);
       }
-      placement.requireFits(shape);
-      regroup(job, describer.ids(), placement);
-      steer(job, placement);
-      state.restore();
+      if (placing || state.isNeededUnplaced()) {
+        state.keep();
+        inFlight.mark();
+      }
+      inFlight.check(placing);
+    } catch (InvalidInputException e) {
+      built.revert();
+      throw e;
+    }
+    if (placing) {
+      Booking.apply(job, placement);
+      job.getJobConfiguration().setString(PLACED, digest(placement));
     }
     ExecutionConfig config = job.getExecutionConfig();
     Map<String, String> parameters = new HashMap<>(config.getGlobalJobParameters().toMap());
@@ -64,55 +119,69 @@ public final class JobPlacer {
     config.setGlobalJobParameters(Configuration.fromMap(parameters));
   }
 
-  private static void regroup(StreamGraph job, Map<StreamNode, String> ids, Placement placement) {
+  private String obstacle() {
+    if (!job.getJobConfiguration().get(PipelineOptions.PARALLELISM_OVERRIDES).isEmpty()) {
+      return PipelineOptions.PARALLELISM_OVERRIDES.key()
+          + " would rescale parts of the chains that placing cuts; unset it";
+    }
+    return built.nodes.stream()
+        .map(node -> Objects.requireNonNullElse(node.getSlotSharingGroup(), ""))
+        .filter(group -> !group.startsWith(GROUP_PREFIX))
+        .filter(group -> job.getSlotSharingGroupResource(group).isPresent())
+        .findFirst()
+        .map(
+            group ->
+                "its group '"
+                    + group
+                    + "' declares resources, which placing would drop; declare them for the placement's groups, as "
+                    + GROUP_PREFIX
+                    + "NAME")
+        .orElse("");
+  }
+
+  /** The adaptive scheduler scales each group on its own, also across a forward edge. */
+  private void requireSchedulable(Placement placement) {
+    Configuration settings = job.getJobConfiguration();
+    boolean adaptive =
+        settings.get(JobManagerOptions.SCHEDULER) == JobManagerOptions.SchedulerType.Adaptive
+            || settings.get(JobManagerOptions.SCHEDULER_MODE) != null;
+    if (adaptive && (placement.groups().size() > 1 || placement.book())) {
+      throw new InvalidInputException(
+          "the adaptive scheduler rescales each group on its own, and books nothing; give the placement one group, and no \"book\"");
+    }
+  }
+
+  private void regroup(Placement placement) {
     Map<String, Placement.Group> groups = placement.groupsByOperator();
-    ids.forEach(
+    names.forEach(
         (node, id) -> {
           Placement.Group group = Objects.requireNonNull(groups.get(id));
-          node.setSlotSharingGroup(flinkName(group));
-          job.setParallelism(node.getId(), Objects.requireNonNull(group.operators().get(id)), true);
-          if (placement.newChains().contains(id)) {
-            StateKeeper.startNewChain(node);
+          node.setSlotSharingGroup(GROUP_PREFIX + group.name());
+          int parallelism = Objects.requireNonNull(group.operators().get(id));
+          if (parallelism != Math.max(1, node.getParallelism())) {
+            job.setParallelism(node.getId(), parallelism, true);
           }
         });
-    for (StreamNode node : ids.keySet()) {
-      for (StreamEdge edge : node.getOutEdges()) {
-        if (edge.getPartitioner() instanceof ForwardPartitioner<?>
-            && job.getTargetVertex(edge).getParallelism() != node.getParallelism()) {
-          edge.setPartitioner(new RebalancePartitioner<>()); // as Flink does when it builds a job
-        }
+    names.forEach(
+        (node, id) -> {
+          rebalanceUnequalInputs(node);
+          if (placement.newChains().contains(id)) {
+            node.getInEdges().forEach(edge -> Chaining.cut(edge, job));
+          }
+        });
+  }
+
+  /** Does what Flink does when it builds a job. */
+  private void rebalanceUnequalInputs(StreamNode reader) {
+    List<StreamEdge> inputs = reader.getInEdges();
+    for (StreamEdge edge : inputs) {
+      if (edge.getPartitioner() instanceof ForwardPartitioner<?>
+          && job.getSourceVertex(edge).getParallelism() != reader.getParallelism()) {
+        edge.setPartitioner(new RebalancePartitioner<>());
       }
     }
-  }
-
-  private static String flinkName(Placement.Group group) {
-    return "opsched-" + group.name();
-  }
-
-  private static void steer(StreamGraph job, Placement placement) {
-    SlotPlanner.Plan plan = placement.slotPlan();
-    if (!plan.steered()) {
-      return;
-    }
-    for (Placement.Group group : placement.groups()) {
-      Optional<Pool> pool = Pool.called(group.where());
-      ResourceProfile.Builder slot =
-          ResourceProfile.newBuilder()
-              .setCpuCores(pool.equals(Optional.of(Pool.SPREAD)) ? plan.spread().share() : CRUMB)
-              .setTaskHeapMemory(
-                  megabytes(pool.equals(Optional.of(Pool.APART)) ? plan.apart().share() : CRUMB))
-              .setManagedMemory(megabytes(placement.managedMb()))
-              // Buffers come from one pool in a TaskManager. At 0, Flink would book the most they
-              // can take.
-              .setNetworkMemory(megabytes(CRUMB));
-      if (pool.isEmpty()) {
-        slot.setExtendedResource(new ExternalResource(group.where(), CRUMB));
-      }
-      job.setSlotSharingGroupResource(Map.of(flinkName(group), slot.build()));
-    }
-  }
-
-  private static MemorySize megabytes(double amount) {
-    return new MemorySize((long) (amount * BYTES_PER_MB));
+    boolean unaligned =
+        inputs.stream().allMatch(edge -> edge.getPartitioner().isSupportsUnalignedCheckpoint());
+    inputs.forEach(edge -> edge.setSupportsUnalignedCheckpoints(unaligned));
   }
 }

@@ -10,12 +10,14 @@ import java.nio.charset.StandardCharsets;
  *
  * <p>An operator's state is saved under its generated id. Without a uid that id depends on the
  * chains; with one it is the uid's MurmurHash3 (x64, 128 bits, seed 0; Appleby, 2011), and nothing
- * else can set it. Every step of that hash can be undone. So a uid of two 16-byte blocks is made by
- * choosing the first and solving for the second, until the second is ASCII too, which takes some
- * 75,000 tries of a few multiplications each.
+ * else can set it. Every step of that hash can be undone. So a uid is made by choosing all of its
+ * 16-byte blocks but the last and solving for that, until it is ASCII too, which takes some 75,000
+ * tries of a few multiplications each.
  */
 final class UidForHash {
-  private static final int LENGTH = 32;
+  static final String PREFIX = "opsched-";
+
+  private static final int BLOCK = 16;
   private static final long C1 = 0x87c37b91114253d5L;
   private static final long C2 = 0x4cf5ad432745937fL;
   private static final long ADD1 = 0x52dce729;
@@ -25,43 +27,53 @@ final class UidForHash {
   private static final long FIVE_INVERSE = inverse(5);
   private static final long HIGH_BITS = 0x8080808080808080L;
   private static final long LOW_BITS = 0x0101010101010101L;
-  private static final long PREFIX =
-      littleEndian("opsched-".getBytes(StandardCharsets.US_ASCII)).getLong();
 
   private UidForHash() {}
 
-  static String find(byte[] hash) {
-    // Undo the finalisation, and then the last additions of the second block.
+  /** The uid starts with {@link #PREFIX} and then the label, which must be ASCII. */
+  static String find(byte[] hash, String label) {
+    String chosen = PREFIX + label + "-".repeat(Math.floorMod(-label.length(), BLOCK));
+    int length = chosen.length() + Long.BYTES + BLOCK;
+    byte[] text = new byte[length];
+    ByteBuffer uid = littleEndian(text).put(chosen.getBytes(StandardCharsets.US_ASCII));
+
+    // Undo the finalisation, and then the last additions of the last block.
     ByteBuffer wanted = littleEndian(hash);
     long second = wanted.getLong(8) - wanted.getLong(0);
     long first = unmix(wanted.getLong(0) - second);
     second = unmix(second) - first;
-    first = (first - second) ^ LENGTH;
-    second ^= LENGTH;
+    first = (first - second) ^ length;
+    second ^= length;
     long mixedSecond = Long.rotateRight((second - ADD2) * FIVE_INVERSE - first, 31);
     long sumFirst = (first - ADD1) * FIVE_INVERSE;
 
-    long stateFirst = Long.rotateLeft(Long.rotateLeft(PREFIX * C1, 31) * C2, 27) * 5 + ADD1;
+    long stateFirst = mixFirst(0, 0, uid.getLong(0));
+    long earlierSecond = 0;
+    for (int at = Long.BYTES; at < chosen.length(); at += BLOCK) {
+      earlierSecond = mixSecond(stateFirst, earlierSecond, uid.getLong(at));
+      stateFirst = mixFirst(stateFirst, earlierSecond, uid.getLong(at + Long.BYTES));
+    }
     for (int attempt = 0; ; attempt++) {
       long letters = letters(attempt);
-      long stateSecond =
-          (Long.rotateLeft(Long.rotateLeft(letters * C2, 33) * C1, 31) + stateFirst) * 5 + ADD2;
+      long stateSecond = mixSecond(stateFirst, earlierSecond, letters);
       long third =
           Long.rotateRight(
                   (Long.rotateRight(sumFirst - stateSecond, 27) ^ stateFirst) * C2_INVERSE, 31)
               * C1_INVERSE;
       long fourth = Long.rotateRight((mixedSecond ^ stateSecond) * C1_INVERSE, 33) * C2_INVERSE;
       if (isAscii(third) && isAscii(fourth)) {
-        byte[] uid =
-            littleEndian(new byte[LENGTH])
-                .putLong(PREFIX)
-                .putLong(letters)
-                .putLong(third)
-                .putLong(fourth)
-                .array();
-        return new String(uid, StandardCharsets.US_ASCII);
+        uid.putLong(letters).putLong(third).putLong(fourth);
+        return new String(text, StandardCharsets.US_ASCII);
       }
     }
+  }
+
+  private static long mixFirst(long first, long second, long bytes) {
+    return (Long.rotateLeft(first ^ Long.rotateLeft(bytes * C1, 31) * C2, 27) + second) * 5 + ADD1;
+  }
+
+  private static long mixSecond(long first, long second, long bytes) {
+    return (Long.rotateLeft(second ^ Long.rotateLeft(bytes * C2, 33) * C1, 31) + first) * 5 + ADD2;
   }
 
   /** Spells a number in eight letters from a to p. */

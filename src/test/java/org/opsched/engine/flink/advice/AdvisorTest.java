@@ -4,14 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import java.util.Set;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.opsched.engine.flink.Profiles;
 import org.opsched.engine.flink.advice.Advice.Choice;
+import org.opsched.engine.flink.job.Consent;
 import org.opsched.engine.flink.job.Placement;
 import org.opsched.engine.flink.job.Profile;
 
 class AdvisorTest {
+  private static final Advisor.Options VOUCHED = vouching(List.of(Consent.WHOLE_JOB), List.of());
+  private static final Advisor.Options BOOKING = new Advisor.Options(Consent.NONE, true);
+
+  private static Advisor.Options vouching(List<String> rescale, List<String> rebalance) {
+    return new Advisor.Options(new Consent(rescale, rebalance, Map.of()), false);
+  }
+
   private static Advice advise(Profiles profile) {
     return advise(profile, Advisor.Options.STANDARD);
   }
@@ -37,7 +46,45 @@ class AdvisorTest {
     assertThat(advice.chosen().cpu()).containsExactly(1.0, 1.0);
     assertThat(advice.placement().groups())
         .extracting(Placement.Group::where)
-        .containsExactly("apart", "apart");
+        .containsExactly("any", "any");
+    assertThat(advice.placement().book()).isFalse();
+    assertThat(advice.unbalanced()).isEmpty();
+    assertThat(advice.bound()).isCloseTo(1e6 / 10, withinPercentage(0.01));
+  }
+
+  @Test
+  void asksForFlinksBalancingAndBooksOnlyOnRequest() {
+    Profiles job = Profiles.on(false, 2, 1, 1).unbalanced().fixed("a", 10).fixed("b", 10);
+    Advice polite = advise(job);
+    assertThat(polite.chosen().slots()).isEqualTo(2);
+    assertThat(polite.placement().book()).isFalse();
+    assertThat(polite.unbalanced().orElseThrow()).isLessThan(polite.present().throughput());
+    Advice booked = advise(job, BOOKING);
+    assertThat(booked.placement().book()).isTrue();
+    assertThat(booked.notes()).anyMatch(note -> note.contains("other jobs may find no slot"));
+    assertThat(
+            advise(Profiles.on(false, 2, 1, 1).fixed("a", 10).fixed("b", 10), BOOKING)
+                .placement()
+                .book())
+        .as("where Flink balances, booking gains nothing")
+        .isFalse();
+  }
+
+  @Test
+  void changesNoParallelismUnaskedButSaysWhatThatWouldGain() {
+    Advice advice = advise(Profiles.on(false, 2, 1, 1).cut(0).fixed("a", 1).keyed("b", 19, 0));
+    assertThat(advice.choice()).isEqualTo(Choice.PRESENT);
+    assertThat(advice.bound()).isCloseTo(1e6 / 19, withinPercentage(0.01));
+    assertThat(advice.offers())
+        .singleElement()
+        .satisfies(offer -> assertThat(offer.rescale()).isEqualTo(Map.of("b", 2)))
+        .satisfies(offer -> assertThat(offer.throughput()).isGreaterThan(1e6 / 11));
+  }
+
+  @Test
+  void saysWhenTheJobCouldNoLongerRestartWithoutATaskManager() {
+    assertThat(advise(Profiles.on(false, 1, 1, 1).fixed("a", 10).fixed("b", 10)).notes())
+        .anyMatch(note -> note.contains("cannot restart on the 1 that are left"));
   }
 
   @Test
@@ -50,23 +97,31 @@ class AdvisorTest {
 
   @Test
   void aGainWithinTheNoiseIsNone() {
-    assertThat(advise(Profiles.on(false, 1, 1, 1).fixed("a", 17).fixed("b", 3)).choice())
+    assertThat(advise(Profiles.on(false, 1, 1, 1).fixed("a", 14).fixed("b", 6)).choice())
         .isEqualTo(Choice.PLACED);
-    assertThat(advise(Profiles.on(false, 1, 1, 1).noise(0.1).fixed("a", 17).fixed("b", 3)).choice())
+    assertThat(advise(Profiles.on(false, 1, 1, 1).noise(0.1).fixed("a", 14).fixed("b", 6)).choice())
         .isEqualTo(Choice.PRESENT);
   }
 
   @Test
-  void prefersPlainParallelismAndWarnsOfTheSource() {
-    Advice advice = advise(Profiles.on(false, 2, 1, 1).free("a", 10).keyed("b", 10, 0));
+  void widensASourceOnlyUpToItsSplits() {
+    Advice advice = advise(Profiles.on(false, 2, 1, 1).free("a", 10).keyed("b", 10, 0), VOUCHED);
     assertThat(advice.choice()).isEqualTo(Choice.UNIFORM);
     assertThat(advice.uniform().orElseThrow().parallelism()).isEqualTo(2);
-    assertThat(advice.notes()).anyMatch(note -> note.startsWith("'a' needs at least 2 splits"));
+    for (int splits : new int[] {0, 1}) {
+      Profiles job = Profiles.on(false, 1, 1, 1, 1).splits(splits).free("a", 10);
+      Advice narrow = advise(job, vouching(List.of("a"), List.of()));
+      assertThat(narrow.choice()).isEqualTo(Choice.PRESENT);
+      assertThat(narrow.notes()).anyMatch(note -> note.contains("see --splits"));
+      Consent told = new Consent(List.of("a"), List.of(), Map.of("a", 2));
+      assertPeriod(advise(job, new Advisor.Options(told, false)).chosen(), 5);
+    }
   }
 
   @Test
   void doesNotCountOnSplittingAHotKey() {
-    Advice advice = advise(Profiles.on(false, 1, 1, 1).cut(0).free("a", 10).keyed("b", 10, 0.7));
+    Advice advice =
+        advise(Profiles.on(false, 1, 1, 1).cut(0).free("a", 10).keyed("b", 10, 0.7), VOUCHED);
     assertPeriod(advice.uniform().orElseThrow().forecast(), 5 + 8.5);
     assertPeriod(advice.chosen(), 10);
   }
@@ -74,13 +129,16 @@ class AdvisorTest {
   @Test
   void givesTheFastMachineMoreIfItHasAName() {
     Advice named =
-        advise(Profiles.on(true, 1, 0.5, 1).cut(0).fixed("a", 10).fixed("b", 10).fixed("c", 10));
+        advise(
+            Profiles.on(true, 1, 0.5, 1).cut(0).fixed("a", 10).fixed("b", 10).fixed("c", 10),
+            BOOKING);
     assertPeriod(named.chosen(), 20);
     Advice unnamed =
         advise(Profiles.on(false, 1, 0.5, 1).cut(0).fixed("a", 10).fixed("b", 10).fixed("c", 10));
     assertPeriod(unnamed.chosen(), 40);
     assertThat(unnamed.notes())
-        .contains("naming each TaskManager with an external resource would give 50,000 records/s");
+        .contains(
+            "naming each TaskManager with an external resource, and --book, would give 50,000 records/s");
   }
 
   @Test
@@ -93,7 +151,7 @@ class AdvisorTest {
 
   @Test
   void overlapsBlockingCalls() {
-    Advice advice = advise(Profiles.on(false, 4, 1).waiting(99).free("lookup", 1));
+    Advice advice = advise(Profiles.on(false, 4, 1).waiting(99).free("lookup", 1), VOUCHED);
     assertPeriod(advice.present(), 100);
     assertPeriod(advice.chosen(), 25);
   }
@@ -101,17 +159,18 @@ class AdvisorTest {
   @Test
   void reordersRecordsOnlyIfAllowed() {
     Profiles job = Profiles.on(false, 2, 1, 1, 1, 1).cut(0).keyed("hot", 1, 1).free("heavy", 39);
-    Advice careful = advise(job);
+    Advice careful = advise(job, VOUCHED);
     assertThat(careful.choice()).isEqualTo(Choice.PRESENT);
-    assertThat(careful.notes()).anyMatch(note -> note.startsWith("--allow-reordering would give"));
-    Advice bold = advise(job, new Advisor.Options(true, Set.of()));
+    assertThat(careful.offers().get(0).rebalance()).containsExactly("hot -> heavy");
+    Advice bold = advise(job, vouching(List.of("heavy"), List.of("hot -> heavy")));
     assertPeriod(bold.chosen(), 10.75);
-    assertThat(bold.notes()).anyMatch(note -> note.contains("'heavy' in turn"));
+    assertThat(bold.placement().rebalance()).containsExactly("hot -> heavy");
   }
 
   @Test
   void aFinishedSourceCostsNothingAndKeepsItsParallelism() {
-    Advice advice = advise(Profiles.on(false, 1, 1, 1).cut(0).finished("done").keyed("b", 10, 0));
+    Advice advice =
+        advise(Profiles.on(false, 1, 1, 1).cut(0).finished("done").keyed("b", 10, 0), VOUCHED);
     assertPeriod(advice.present(), 10);
     assertThat(advice.placement().groups().get(0).operators())
         .containsEntry("done", 1)
@@ -119,12 +178,10 @@ class AdvisorTest {
   }
 
   @Test
-  void keepsWhatItIsToldTo() {
-    Profiles job = Profiles.on(false, 1, 1, 1).free("a", 10);
-    assertThat(advise(job, new Advisor.Options(false, Set.of("a"))).choice())
-        .isEqualTo(Choice.PRESENT);
-    assertThatThrownBy(() -> advise(job, new Advisor.Options(false, Set.of("b"))))
-        .hasMessage("--keep names 'b', which the job lacks; it has [a]");
+  void refusesANameThatTheJobLacks() {
+    assertThatThrownBy(
+            () -> advise(Profiles.on(false, 1, 1).free("a", 10), vouching(List.of("b"), List.of())))
+        .hasMessage("--rescale names 'b', which is not one of [a]");
   }
 
   @Test
@@ -135,16 +192,18 @@ class AdvisorTest {
   }
 
   @Test
-  void asksForNoResourcesUnderTheAdaptiveScheduler() {
-    Advice advice = advise(Profiles.on(true, 2, 1, 1).adaptive().free("a", 10));
-    assertThat(advice.uniform().orElseThrow().parallelism()).isEqualTo(4);
-    assertThat(advice.placement().slotPlan().steered()).isFalse();
+  void keepsOneGroupUnderTheAdaptiveScheduler() {
+    Advice advice = advise(Profiles.on(true, 2, 1, 1).adaptive().free("a", 10), VOUCHED);
+    assertThat(advice.uniform().orElseThrow().parallelism()).isEqualTo(2);
+    Profiles uneven = Profiles.on(true, 2, 1, 1).adaptive().fixed("a", 10).fixed("b", 10);
+    assertThat(advise(uneven).choice()).isEqualTo(Choice.PRESENT);
+    assertThatThrownBy(() -> advise(uneven, BOOKING)).hasMessageContaining("books nothing");
   }
 
   @Test
   void findsTheFewestMachinesForARate() {
     Profile profile = Profiles.on(false, 1, 1, 1).cut(0).fixed("a", 10).free("b", 100).build();
-    Advisor advisor = new Advisor(profile, Advisor.Options.STANDARD);
+    Advisor advisor = new Advisor(profile, vouching(List.of("b"), List.of("a -> b")));
     assertThat(advisor.fewestMachines(9_000).choice()).isEqualTo(Choice.PRESENT);
     Advice grown = advisor.fewestMachines(39_000);
     assertThat(grown.machines()).hasSize(5);

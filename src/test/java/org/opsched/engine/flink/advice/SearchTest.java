@@ -5,28 +5,44 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
 import org.opsched.engine.flink.Profiles;
+import org.opsched.engine.flink.job.Consent;
+import org.opsched.engine.flink.job.JobShape;
 import org.opsched.engine.flink.job.Pool;
 import org.opsched.engine.flink.job.Profile;
 import org.opsched.engine.flink.job.SlotPlanner;
+import org.opsched.engine.flink.job.SlotPlanner.Dealing;
+import org.opsched.engine.flink.job.Wiring;
 import org.opsched.work.Rng;
 
 class SearchTest {
   private static final int OPERATORS = 3;
 
-  @Property(tries = 12, seed = "1")
-  void comesWithinTheWorthOfSimplicityOfBruteForce(@ForAll long seed) {
+  /** Vouches for nothing, for every operator, or for every edge too. */
+  private static Rules rules(Profile profile, Wiring wiring, int trust) {
+    return new Rules(
+        profile,
+        wiring,
+        new Consent(
+            trust > 0 ? List.of(Consent.WHOLE_JOB) : List.of(),
+            trust > 1 ? wiring.job.edges().stream().map(JobShape.Edge::ends).toList() : List.of(),
+            Map.of()));
+  }
+
+  @Property(tries = 24, seed = "1")
+  void comesNearBruteForceWhichTheBoundIsNeverBelow(
+      @ForAll long seed, @ForAll @IntRange(max = 2) int trust, @ForAll boolean booked) {
     Profile profile = Profiles.random(seed, OPERATORS, 2);
     Wiring wiring = new Wiring(profile.job());
-    Rules rules = new Rules(profile, wiring, Advisor.Options.STANDARD);
-    Predictor predictor = new Predictor(profile, wiring, profile.machines());
-    int[] sites =
-        profile.machines().get(0).declared().named()
-            ? new int[] {0, 1, 2, -1, -2}
-            : new int[] {0, 1, 2};
+    Rules rules = rules(profile, wiring, trust);
+    Fleet fleet = new Fleet(profile.machines(), booked ? Dealing.BOOKED : Dealing.BALANCED, 99);
+    Predictor predictor = new Predictor(profile, wiring, fleet);
+    int[] sites = fleet.canPinTo(0) ? new int[] {0, 1, 2, -1, -2} : new int[] {0, 1, 2};
     int choices = sites.length * 4 * 2;
     double best = Double.MAX_VALUE;
     for (int code = 0; code < choices * choices * choices; code++) {
@@ -46,8 +62,12 @@ class SearchTest {
                 best, predictor.predict(deployment).map(outcome -> outcome.period).orElse(best));
       }
     }
-    assertThat(new Search(profile, wiring, rules, profile.machines()).best(1).orElseThrow().period)
+    assertThat(new Search(profile, wiring, rules, fleet).best().orElseThrow().period)
         .isBetween(0.0, 1.03 * best);
+    assertThat(Ceiling.throughput(profile, wiring, rules, profile.machines()) * (1 + 1e-9))
+        .isGreaterThanOrEqualTo(1e6 / best)
+        .isGreaterThanOrEqualTo(
+            Forecast.asDeployed(profile, profile, profile.machines()).throughput());
   }
 
   /** Deals slots to machines at random, as Flink might, and adds up each machine's load. */
@@ -55,8 +75,9 @@ class SearchTest {
   void noWayOfDealingTheSlotsIsSlowerThanPredicted(@ForAll long seed) {
     Profile profile = Profiles.random(seed, 5, 4);
     Wiring wiring = new Wiring(profile.job());
-    Rules rules = new Rules(profile, wiring, Advisor.Options.STANDARD);
-    Predictor predictor = new Predictor(profile, wiring, profile.machines());
+    Rules rules = rules(profile, wiring, 2);
+    Predictor predictor =
+        new Predictor(profile, wiring, new Fleet(profile.machines(), Dealing.BOOKED, 99));
     Rng random = new Rng(seed);
     Moves moves = new Moves(wiring, rules, predictor, new int[] {1, 2, 4}, random);
     Predictor.Outcome outcome = predictor.predict(rules.uniform(1)).orElseThrow();

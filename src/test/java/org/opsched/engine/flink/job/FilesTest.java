@@ -20,15 +20,14 @@ class FilesTest {
   private static final Profile PROFILE =
       Profiles.on(true, 1, 1, 0.5).fixed("a", 6).free("b \"é\"", 4).build();
   private static final Placement PLACEMENT =
-      new Placement(
-          "job",
+      Placement.of(
+          PROFILE.job(),
           List.of(
               new Placement.Group("g1", "m0", Map.of("a", 1)),
               new Placement.Group("g2", "m1", Map.of("b \"é\"", 1))),
           List.of(),
-          true,
-          PROFILE.machines().stream().map(Profile.Machine::declared).toList(),
-          List.of(PROFILE.job().edges().get(0).toString()));
+          Consent.NONE,
+          PROFILE.machines().stream().map(Profile.Machine::declared).toList());
 
   private static Profile profile(String from, String to) throws IOException {
     return ProfileFile.read(new StringReader(ProfileFile.write(PROFILE).replace(from, to)));
@@ -82,7 +81,10 @@ class FilesTest {
       {"a": 1}       | {"a": 0}       | must be at least 1
       {"a": 1}       | {"a": 1.5}     | groups[0].operators.a has a value of the wrong kind
       {"a": 1}       | {"a": 2}       | short of slots, by 1
-      {"a": 1}       | {"a": 200}     | only up to parallelism 128
+      {"a": 1}       | {"a": 200}     | as the program sets its parallelism
+      "book": true   | "book": false  | which needs "book": true
+      "rescale": []  | "rescale": ["c"] | rescale names 'c', which is not one of
+      "splits": {}   | "splits": {"a": 0} | must be at least 1
       {"a": 1}       | {}             | has no operators
       "where": "m1"  | "where": "m2"  | is to run on 'm2'
       "where": "m1"  | "were": "m1"   | groups[1].where is missing

@@ -14,7 +14,7 @@ class SamplerTest {
 
   @Test
   void aSpeedTestIsNotServedAfterASleep() throws InterruptedException {
-    sampler.start(Duration.ofMillis(500));
+    sampler.setLinger(Duration.ofMillis(500));
     try {
       assertThat(
               eventually(

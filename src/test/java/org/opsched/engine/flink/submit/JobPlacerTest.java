@@ -10,7 +10,9 @@ import java.util.Map;
 import java.util.function.Consumer;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.AlphaChars;
 import net.jqwik.api.constraints.Size;
+import net.jqwik.api.constraints.StringLength;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.operators.SlotSharingGroup;
 import org.apache.flink.configuration.Configuration;
@@ -23,6 +25,7 @@ import org.apache.flink.util.InstantiationUtil;
 import org.junit.jupiter.api.Test;
 import org.opsched.engine.flink.FlinkJobs;
 import org.opsched.engine.flink.FlinkPlacement;
+import org.opsched.engine.flink.job.Consent;
 import org.opsched.engine.flink.job.JobShape;
 import org.opsched.engine.flink.job.Placement;
 import org.opsched.engine.flink.job.Submission;
@@ -49,8 +52,11 @@ class JobPlacerTest {
   }
 
   @Property(tries = 50, seed = "1")
-  void aUidCanBeFoundForAnyId(@ForAll @Size(16) byte[] id) {
-    assertThat(StreamGraphHasherV2.generateUserSpecifiedHash(UidForHash.find(id))).isEqualTo(id);
+  void aUidCanBeFoundForAnyId(
+      @ForAll @Size(16) byte[] id, @ForAll @AlphaChars @StringLength(max = 40) String label) {
+    String uid = UidForHash.find(id, label);
+    assertThat(uid).startsWith("opsched-" + label);
+    assertThat(StreamGraphHasherV2.generateUserSpecifiedHash(uid)).isEqualTo(id);
   }
 
   @Test
@@ -96,7 +102,6 @@ class JobPlacerTest {
             viaJava,
             Schedule.ofIndices(
                 FlinkJobs.toProblem(viaJava, 2, node -> 1, edge -> 1), new int[] {0, 1, 1, 1, 1}))
-        .withUidCheck(false)
         .apply();
     for (StreamGraph job : List.of(viaJava, Placements.applied(job(), "a1 b1 b1 b1 b1"))) {
       assertThat(new String(InstantiationUtil.serializeObject(job), StandardCharsets.ISO_8859_1))
@@ -107,16 +112,15 @@ class JobPlacerTest {
   @Test
   void asksForANamedMachine() {
     StreamGraph job = job();
-    Placement anywhere = Placements.of(job, "a1 a1 a1 a1 a1");
-    JobPlacer.place(
+    Placement anywhere = Placements.of(job, "a1 a1 a1 a1 a1", Consent.NONE);
+    Placements.applied(
         job,
-        new Placement(
-            "job",
+        Placement.of(
+            Placements.shape(job),
             List.of(new Placement.Group("a", "fast", anywhere.groups().get(0).operators())),
             List.of("Map#1"),
-            true,
-            List.of(new TaskManager("fast", true, 2, 1, 1000, 100)),
-            anywhere.edges()));
+            Consent.NONE,
+            List.of(new TaskManager("fast", true, 2, 1, 1000, 100, 0))));
     assertThat(job.getJobGraph().getVertices())
         .hasSize(3)
         .allSatisfy(
@@ -137,7 +141,7 @@ class JobPlacerTest {
   void refusesWhatWouldChangeResultsAndChangesNothing() {
     StreamGraph job = job();
     assertThatThrownBy(() -> Placements.applied(job, "a2 a2 b1 b1 b1"))
-        .hasMessageContaining("'Map#1' and 'Map#2' need one parallelism");
+        .hasMessageContaining("which subtask gets each record of 'Map#1 -> Map#2'");
     assertThat(job.getStreamNodes())
         .allMatch(
             node -> node.getParallelism() == 1 && node.getSlotSharingGroup().equals("default"));
@@ -156,6 +160,6 @@ class JobPlacerTest {
             () ->
                 Placements.applied(
                     job(env -> env.registerSlotSharingGroup(declared)), "a1 a1 a1 a1 a1"))
-        .hasMessageContaining("declare resources");
+        .hasMessageContaining("declares resources");
   }
 }

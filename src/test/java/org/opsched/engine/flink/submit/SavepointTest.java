@@ -176,12 +176,16 @@ class SavepointTest {
     assertThatThrownBy(
             () -> Placements.applied(keyed(environment().setMaxParallelism(2)), "a1 a1 a3 a1 a1"))
         .hasMessageContaining(
-            "'Keyed Reduce' runs and restores its state only up to parallelism 2");
+            "'Keyed Reduce' cannot go from parallelism 1 to 3, as its maximum is 2");
     resume(keyed(environment()), 0);
     Path file =
         Files.writeString(
             directory.resolve("placement.json"),
-            Placements.of(keyed(environment()), "a1 a1 a200 a1 a1").toText());
+            Placements.of(
+                    keyed(environment()),
+                    "a1 a1 a200 a1 a1",
+                    Placements.everything(Placements.shape(keyed(environment()))))
+                .toText());
     Configuration settings =
         Configuration.fromMap(
             Map.of(
@@ -191,7 +195,7 @@ class SavepointTest {
                 FlinkJobs.prepare(
                     keyed(new StreamExecutionEnvironment(settings).setParallelism(1))))
         .hasMessageContaining(
-            "'Keyed Reduce' was saved with a maximum parallelism of 128. In the placement, give it a parallelism of at most 128");
+            "'Keyed Reduce' has a maximum parallelism of 128; give it a parallelism of at most 128");
   }
 
   private static final class Counter implements MapFunction<Long, Long>, CheckpointedFunction {

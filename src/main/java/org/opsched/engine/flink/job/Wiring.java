@@ -1,21 +1,21 @@
-package org.opsched.engine.flink.advice;
+package org.opsched.engine.flink.job;
 
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import org.opsched.engine.flink.job.JobShape;
 
-/** A job's edges by the positions of their operators. */
-final class Wiring {
-  final JobShape job;
-  final int operators;
-  final int edges;
-  final int[] from;
-  final int[] to;
-  final int[][] inputs;
-  final int[][] outputs;
+/** A job's edges by the positions of their operators. The arrays must not be changed. */
+public final class Wiring {
+  public final JobShape job;
+  public final int operators;
+  public final int edges;
+  public final int[] from;
+  public final int[] to;
+  public final int[][] inputs;
+  public final int[][] outputs;
 
-  Wiring(JobShape job) {
+  /** Numbers operators and edges in the job's order. */
+  public Wiring(JobShape job) {
     this.job = job;
     Map<String, Integer> indices = job.indices();
     operators = job.operators().size();
@@ -39,15 +39,23 @@ final class Wiring {
         .toArray(int[][]::new);
   }
 
-  String id(int operator) {
-    return job.operators().get(operator).id();
+  public JobShape.Operator operator(int operator) {
+    return job.operators().get(operator);
   }
 
-  JobShape.Edge edge(int edge) {
+  public String id(int operator) {
+    return operator(operator).id();
+  }
+
+  public JobShape.Edge edge(int edge) {
     return job.edges().get(edge);
   }
 
-  boolean isForward(int edge) {
+  public boolean isSource(int operator) {
+    return inputs[operator].length == 0;
+  }
+
+  public boolean isForward(int edge) {
     return edge(edge).routing() == JobShape.Routing.FORWARD;
   }
 }

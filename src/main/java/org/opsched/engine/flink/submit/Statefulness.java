@@ -5,16 +5,15 @@ import org.apache.flink.api.connector.sink2.SupportsCommitter;
 import org.apache.flink.api.connector.sink2.SupportsWriterState;
 import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
 import org.apache.flink.streaming.api.graph.StreamNode;
-import org.apache.flink.streaming.api.operators.AbstractUdfStreamOperator;
 import org.apache.flink.streaming.api.operators.ProcessOperator;
 import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamFilter;
 import org.apache.flink.streaming.api.operators.StreamFlatMap;
 import org.apache.flink.streaming.api.operators.StreamMap;
-import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamProject;
 import org.apache.flink.streaming.api.operators.StreamSink;
+import org.apache.flink.streaming.api.operators.UdfStreamOperatorFactory;
 import org.apache.flink.streaming.api.operators.co.CoProcessOperator;
 import org.apache.flink.streaming.api.operators.co.CoStreamFlatMap;
 import org.apache.flink.streaming.api.operators.co.CoStreamMap;
@@ -22,7 +21,7 @@ import org.apache.flink.streaming.runtime.operators.TimestampsAndWatermarksOpera
 import org.apache.flink.streaming.runtime.operators.sink.SinkWriterOperatorFactory;
 
 /** Tells which operators may hold state. Flink does not say, so any not known to be free may. */
-public final class OperatorState {
+final class Statefulness {
   /** Operators that hold no state beside their function's. A subclass might. */
   private static final Set<Class<?>> PLAIN =
       Set.of(
@@ -37,10 +36,10 @@ public final class OperatorState {
           StreamSink.class,
           TimestampsAndWatermarksOperator.class);
 
-  private OperatorState() {}
+  private Statefulness() {}
 
   /** Returns false only if the operator is known to hold no state. */
-  public static boolean mayExist(StreamNode node) {
+  static boolean mayHoldState(StreamNode node) {
     if (node.getStateKeySerializer() != null) {
       return true;
     }
@@ -49,13 +48,14 @@ public final class OperatorState {
       return writer.getSink() instanceof SupportsWriterState<?, ?>
           || writer.getSink() instanceof SupportsCommitter<?>;
     }
-    if (factory instanceof SimpleOperatorFactory<?> simple) {
-      StreamOperator<?> operator = simple.getOperator();
-      return !PLAIN.contains(operator.getClass())
-          || (operator instanceof AbstractUdfStreamOperator<?, ?> wrapper
-              && isCheckpointed(wrapper.getUserFunction()));
-    }
-    return true;
+    return !(factory instanceof SimpleOperatorFactory<?> simple)
+        || !PLAIN.contains(simple.getOperator().getClass())
+        || checkpointsItsFunction(node);
+  }
+
+  static boolean checkpointsItsFunction(StreamNode node) {
+    return node.getOperatorFactory() instanceof UdfStreamOperatorFactory<?> factory
+        && isCheckpointed(factory.getUserFunction());
   }
 
   @SuppressWarnings("deprecation") // jobs still use ListCheckpointed
