@@ -12,9 +12,6 @@ import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.common.functions.MapFunction;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.util.ratelimit.RateLimiterStrategy;
 import org.apache.flink.configuration.Configuration;
@@ -23,9 +20,6 @@ import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.runtime.minicluster.MiniCluster;
-import org.apache.flink.runtime.state.FunctionInitializationContext;
-import org.apache.flink.runtime.state.FunctionSnapshotContext;
-import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
@@ -196,32 +190,5 @@ class SavepointTest {
                     keyed(new StreamExecutionEnvironment(settings).setParallelism(1))))
         .hasMessageContaining(
             "'Keyed Reduce' has a maximum parallelism of 128; give it a parallelism of at most 128");
-  }
-
-  private static final class Counter implements MapFunction<Long, Long>, CheckpointedFunction {
-    private static final long serialVersionUID = 1;
-
-    private transient ListState<Long> saved;
-    private long count;
-
-    @Override
-    public void initializeState(FunctionInitializationContext context) throws Exception {
-      saved =
-          context
-              .getOperatorStateStore()
-              .getListState(new ListStateDescriptor<>("count", Types.LONG));
-      saved.get().forEach(part -> count += part);
-    }
-
-    @Override
-    public Long map(Long one) {
-      return ++count;
-    }
-
-    @Override
-    public void snapshotState(FunctionSnapshotContext context) throws Exception {
-      saved.clear();
-      saved.add(count);
-    }
   }
 }
