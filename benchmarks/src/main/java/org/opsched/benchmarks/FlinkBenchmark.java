@@ -2,6 +2,7 @@ package org.opsched.benchmarks;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.opsched.benchmarks.flink.Job;
@@ -10,17 +11,19 @@ import org.opsched.benchmarks.flink.LocalCluster;
 import org.opsched.benchmarks.flink.Trial;
 import org.opsched.engine.flink.advice.Advice;
 import org.opsched.engine.flink.advice.Advisor;
+import org.opsched.engine.flink.job.Consent;
 import org.opsched.engine.flink.job.Profile;
 
 /**
  * Measures the advice for Flink jobs beside what their owner could do, on real processes: {@code
- * benchmarks/run FlinkBenchmark [uneven hotkey sql balanced large]}. Needs Linux and two cores.
+ * benchmarks/run FlinkBenchmark [uneven hotkey skewed sql balanced large]}. Needs Linux and two
+ * cores.
  *
  * <p>Two clusters take turns on the same cores. Each ratio is measured with the advice on either,
  * as two JVMs do not compile a job alike.
  */
 public final class FlinkBenchmark {
-  private static final int PROFILES = 3;
+  private static final int PROFILES = 2;
   private static final Set<Job> SLOWED = Set.of(Job.UNEVEN, Job.HOTKEY);
 
   private FlinkBenchmark() {}
@@ -58,17 +61,9 @@ public final class FlinkBenchmark {
     for (int side = 0; side < 2; side++) {
       LocalCluster ours = clusters.get(side);
       LocalCluster theirs = clusters.get(1 - side);
-      trial.weighAdvices(ours, theirs);
+      trial.weigh(side, ours, theirs);
       if (SLOWED.contains(job)) {
         trial.weighSlowed(side, ours, theirs); // blind advice can be lucky with one of the two
-      }
-      for (String mode : List.of("SLOTS", "TASKS", "NONE")) {
-        // Ours restarts too, as a new JobManager takes more of the cores than a warm one.
-        ours.restartJobManager("NONE");
-        theirs.restartJobManager(mode);
-        ours.awaitFreeSlots();
-        theirs.awaitFreeSlots();
-        trial.weigh(side, ours, theirs);
       }
     }
     trial.checkProfiling(0, clusters.get(0), clusters.get(1));
@@ -79,7 +74,12 @@ public final class FlinkBenchmark {
   private static void adviseLarge() {
     Profile profile = LargeProfile.generate(1);
     long start = System.nanoTime();
-    Advice advice = new Advisor(profile, Advisor.Options.STANDARD).fastest();
+    Advice advice =
+        new Advisor(
+                profile,
+                new Advisor.Options(
+                    new Consent(List.of(Consent.WHOLE_JOB), List.of(), Map.of()), true))
+            .fastest();
     print(
         "large: advice in %.1f s, in a heap of %d MB; predicted %.2f times the present, %.2f times uniform",
         (System.nanoTime() - start) / 1e9,

@@ -62,6 +62,14 @@ public enum Job {
     }
   },
 
+  /** The same, already at parallelism 2, so that only the hot key is left to mend. */
+  SKEWED(LocalCluster.MACHINES, 4) {
+    @Override
+    DataStream<Long> build(StreamExecutionEnvironment env, long records) {
+      return HOTKEY.build(env, records);
+    }
+  },
+
   /** A query over a source of one partition. */
   SQL(1, 4) {
     @Override

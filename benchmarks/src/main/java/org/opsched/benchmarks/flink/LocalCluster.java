@@ -26,7 +26,8 @@ import org.apache.flink.util.FileUtils;
 
 /**
  * A JobManager and two TaskManager processes on the loopback address. TaskManager k is pinned to
- * core k, has two slots, and is named mk. All have opsched's Flink jar, and not the library.
+ * core k, has two slots, and is named mk. Flink balances the slots. All have opsched's Flink jar,
+ * and not the library.
  */
 public final class LocalCluster implements AutoCloseable {
   public static final int MACHINES = 2;
@@ -46,13 +47,20 @@ public final class LocalCluster implements AutoCloseable {
   private final List<Process> taskManagers = new CopyOnWriteArrayList<>();
   private final List<Process> started = new CopyOnWriteArrayList<>();
   private final List<Brake> brakes;
-  private Process jobManager;
-  private Brake jobManagerBrake;
-  private String mode = "NONE";
+  private final Process jobManager;
+  private final Brake jobManagerBrake;
 
   public LocalCluster() throws Exception {
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
-    startJobManager();
+    // Without the optimising compiler, a new JobManager soon leaves the cores to the job.
+    jobManager =
+        start(
+            "jobmanager",
+            List.of(),
+            "-XX:TieredStopAtLevel=1",
+            "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint",
+            Map.of("taskmanager.load-balance.mode", "SLOTS"));
+    jobManagerBrake = new Brake(jobManager);
     for (int machine = 0; machine < MACHINES; machine++) {
       Map<String, String> own =
           new TreeMap<>(
@@ -77,30 +85,6 @@ public final class LocalCluster implements AutoCloseable {
     try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       return socket.getLocalPort();
     }
-  }
-
-  private void startJobManager() throws IOException {
-    // Without the optimising compiler, a new JobManager soon leaves the cores to the job.
-    jobManager =
-        start(
-            "jobmanager",
-            List.of(),
-            "-XX:TieredStopAtLevel=1",
-            "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint",
-            Map.of("taskmanager.load-balance.mode", mode));
-    jobManagerBrake = new Brake(jobManager);
-  }
-
-  String loadBalanceMode() {
-    return mode;
-  }
-
-  /** Starts a new JobManager, which has no slots at first. The TaskManagers stay warm. */
-  public void restartJobManager(String loadBalanceMode) throws Exception {
-    mode = loadBalanceMode;
-    jobManager.destroy();
-    jobManager.waitFor();
-    startJobManager();
   }
 
   private Map<String, String> settings() {
@@ -142,9 +126,7 @@ public final class LocalCluster implements AutoCloseable {
             "192m")
         .forEach((part, size) -> settings.put("taskmanager.memory." + part, size));
     settings.put("pekko.ask.timeout", "60 s"); // a new JobManager on busy cores can take over 10
-    // So that the TaskManagers soon find a new JobManager.
-    settings.put("heartbeat.interval", "1 s");
-    settings.put("heartbeat.timeout", "7 s");
+    // So that the TaskManagers soon find the JobManager, which starts beside them.
     settings.put("cluster.registration.max-timeout", "500 ms");
     settings.put("cluster.registration.error-delay", "200 ms");
     settings.put("cluster.registration.refused-registration-delay", "200 ms");

@@ -12,7 +12,7 @@ import org.apache.flink.api.connector.sink2.WriterInitContext;
 
 /**
  * Counts and sums a job's output in a file that the sink and the benchmark both map, so that
- * throughput is read without Flink's metrics, which would wake the probe.
+ * throughput is read without Flink's metrics, whose fetching takes from the cores.
  */
 final class Tally {
   private static final int SUBTASKS = 64;

@@ -3,7 +3,10 @@ package org.opsched.benchmarks.flink;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -34,7 +37,27 @@ public final class Trial {
   private final Job job;
   private final Figures figures = new Figures();
   private final List<Profile> profiles = new ArrayList<>();
-  private final List<Advice> advices = new ArrayList<>();
+  private final Map<Trust, List<Advice>> advices = new EnumMap<>(Trust.class);
+
+  /** What the job's owner vouches for. */
+  private enum Trust {
+    DEFAULT(Consent.NONE),
+    /** The generator makes a split for each reader. */
+    OPTED_IN(
+        new Consent(
+            List.of(Consent.WHOLE_JOB), List.of(), Map.of("Source: events", LocalCluster.SLOTS)));
+
+    private final Consent consent;
+
+    Trust(Consent consent) {
+      this.consent = consent;
+    }
+
+    @Override
+    public String toString() {
+      return this == DEFAULT ? "advice" : "opted in";
+    }
+  }
 
   public Trial(Job job) {
     this.job = job;
@@ -70,49 +93,47 @@ public final class Trial {
     }
   }
 
-  /** Adds one more advice. The machines are equal, so it is not told their names. */
+  /** Adds one more profile, and an advice for each kind of owner. */
   public void advise(LocalCluster cluster) throws Exception {
     Profile profile = profile(cluster);
     profiles.add(profile);
-    advices.add(fastest(changed(profile, false, true)));
-    System.err.printf(
-        "%s: %s, at speeds %s%n",
-        job,
-        describe(advices.get(advices.size() - 1).placement()),
-        profile.machines().stream().map(Profile.Machine::speed).toList());
-  }
-
-  /** Runs an advice against what the job's owner could do in the balancing mode of theirs. */
-  public void weigh(int advice, LocalCluster ours, LocalCluster theirs) throws Exception {
-    for (Map.Entry<String, Setup> peer : peers(theirs.loadBalanceMode())) {
-      record("advice / " + peer.getKey(), ratio(ours, advised(advice), theirs, peer.getValue()));
+    for (Trust trust : Trust.values()) {
+      Advice advice = new Advisor(profile, new Advisor.Options(trust.consent, false)).fastest();
+      advices.computeIfAbsent(trust, unused -> new ArrayList<>()).add(advice);
+      System.err.printf("%s, %s: %s%n", job, trust, describe(advice));
     }
+    record(
+        "throughput as it runs, predicted / measured",
+        advice(Trust.DEFAULT, profiles.size() - 1).present().throughput() / profile.rate());
   }
 
-  /** A job in one slot, or in all, is deployed alike in every mode. */
-  private List<Map.Entry<String, Setup>> peers(String mode) {
-    Setup two = Setup.plain(LocalCluster.MACHINES);
-    return switch (mode) {
-      case "SLOTS" ->
-          List.of(
-              Map.entry("by hand, SLOTS", Setup.byHand(job)),
-              Map.entry("parallelism 2, SLOTS", two));
-      case "TASKS" -> List.of(Map.entry("parallelism 2, TASKS", two));
-      default ->
-          Stream.of(job.parallelism, LocalCluster.SLOTS)
-              .distinct()
-              .map(
-                  n ->
-                      Map.entry(
-                          n == job.parallelism ? "default" : "parallelism " + n, Setup.plain(n)))
-              .toList();
-    };
-  }
-
-  /** Runs the first advice against each that differs from it. */
-  public void weighAdvices(LocalCluster ours, LocalCluster theirs) throws Exception {
-    for (Placement other : placements().skip(1).toList()) {
-      record("first advice / another", ratio(ours, advised(0), theirs, Setup.placed(job, other)));
+  /** Runs a profile's advices against what the job's owner could do. */
+  public void weigh(int profile, LocalCluster ours, LocalCluster theirs) throws Exception {
+    Map<String, Setup> peers = new LinkedHashMap<>();
+    peers.put("default", Setup.plain(job.parallelism));
+    peers.put("by hand", Setup.byHand(job));
+    Stream.of(LocalCluster.MACHINES, LocalCluster.SLOTS)
+        .filter(parallelism -> parallelism != job.parallelism)
+        .forEach(parallelism -> peers.put("parallelism " + parallelism, Setup.plain(parallelism)));
+    Map<List<Object>, Double> measured = new HashMap<>();
+    for (Trust trust : Trust.values()) {
+      Advice advice = advice(trust, profile);
+      Setup advised = Setup.placed(job, advice.placement());
+      for (Map.Entry<String, Setup> peer : peers.entrySet()) {
+        List<Object> duel = List.of(advised, peer.getValue());
+        if (!measured.containsKey(duel)) {
+          measured.put(duel, ratio(ours, advised, theirs, peer.getValue()));
+        }
+        record(trust + " / " + peer.getKey(), measured.get(duel));
+      }
+      if (advice.choice() != Advice.Choice.PRESENT) {
+        record(
+            trust + ": gain, predicted / measured",
+            advice.chosen().throughput()
+                / advice.present().throughput()
+                / measured.get(List.of(advised, peers.get("default"))));
+        record(trust + ": predicted / bound", advice.chosen().throughput() / advice.bound());
+      }
     }
   }
 
@@ -121,7 +142,6 @@ public final class Trial {
     try (Duel duel = settled(ours, advised(advice), theirs, advised(advice))) {
       record("advice / the same advice", duel.over(WINDOW).ratio());
       Duel.Rates before = duel.over(FULL_PROFILE); // a shorter stretch varies by more than the cost
-      record("records/s under the advice", before.first());
       duel.first().profile(FULL_PROFILE);
       record("throughput while profiled / before", duel.lap().ratio() / before.ratio());
     }
@@ -133,14 +153,19 @@ public final class Trial {
       settle(cluster);
       Comparison comparison =
           Comparison.of(
-              profiles.get(advice), run.profile(PROFILE), advices.get(advice).placement());
+              profiles.get(advice),
+              run.profile(PROFILE),
+              advice(Trust.DEFAULT, advice).placement());
       if (!comparison.differences().isEmpty()) {
         throw new IllegalStateException(
             job + " does not run as planned: " + comparison.differences());
       }
       record(
-          "throughput, predicted / measured",
-          advices.get(advice).chosen().throughput() / comparison.rate());
+          "throughput when placed, predicted / measured",
+          advice(Trust.DEFAULT, advice).chosen().throughput() / comparison.rate());
+      record(
+          "cores busy on the busier TaskManager",
+          comparison.machines().stream().mapToDouble(Comparison.Cpu::measured).max().orElseThrow());
       for (Comparison.Cpu cpu : comparison.machines()) {
         if (cpu.measured() > 0) {
           record("CPU of a TaskManager, predicted / measured", cpu.predicted() / cpu.measured());
@@ -157,9 +182,9 @@ public final class Trial {
         HalfSpeed alsoUnused = new HalfSpeed(theirs, machine)) {
       Profile profile = profile(ours);
       record("measured speed of the slow TaskManager", profile.machines().get(machine).speed());
-      Setup blind = Setup.placed(job, fastest(changed(profile, true, false)).placement());
-      Setup aware = Setup.placed(job, fastest(profile).placement());
-      record("advice / blind advice, one at half speed", ratio(ours, aware, theirs, blind));
+      Setup blind = Setup.placed(job, booked(withEqualSpeeds(profile)));
+      Setup aware = Setup.placed(job, booked(profile));
+      record("booked / blind to speed, one at half speed", ratio(ours, aware, theirs, blind));
     }
   }
 
@@ -168,7 +193,10 @@ public final class Trial {
     for (Setup setup :
         Stream.concat(
                 Stream.of(Setup.plain(job.parallelism)),
-                placements().map(placement -> Setup.placed(job, placement)))
+                advices.values().stream()
+                    .flatMap(List::stream)
+                    .map(advice -> Setup.placed(job, advice.placement()))
+                    .distinct())
             .toList()) {
       try (Run run = new Run(cluster, job, setup, CHECKED_RECORDS)) {
         outputs.add(run.output());
@@ -183,24 +211,26 @@ public final class Trial {
     System.out.printf("%n%s: mean (range)%n", job);
     figures
         .names()
-        .forEach(name -> System.out.printf("  %-44s %s%n", name, figures.describe(name)));
-    advices.forEach(advice -> System.out.println("  advised: " + describe(advice.placement())));
+        .forEach(name -> System.out.printf("  %-46s %s%n", name, figures.describe(name)));
+    advices.forEach(
+        (trust, given) ->
+            given.forEach(advice -> System.out.println("  " + trust + ": " + describe(advice))));
   }
 
-  private static String describe(Placement placement) {
-    return placement.groups().isEmpty()
+  private static String describe(Advice advice) {
+    return advice.choice() == Advice.Choice.PRESENT
         ? "leave it as it is"
-        : placement.groups().stream()
-            .map(group -> group.where() + " " + group.operators())
+        : advice.placement().groups().stream()
+            .map(group -> group.operators().toString())
             .collect(Collectors.joining("; "));
   }
 
-  private Stream<Placement> placements() {
-    return advices.stream().map(Advice::placement).distinct();
+  private Advice advice(Trust trust, int profile) {
+    return advices.get(trust).get(profile);
   }
 
-  private Setup advised(int advice) {
-    return Setup.placed(job, advices.get(advice).placement());
+  private Setup advised(int profile) {
+    return Setup.placed(job, advice(Trust.DEFAULT, profile).placement());
   }
 
   private Run start(LocalCluster cluster, Setup setup) throws Exception {
@@ -254,25 +284,17 @@ public final class Trial {
     figures.add(name, value);
   }
 
-  private static Advice fastest(Profile profile) {
-    return new Advisor(profile, Advisor.Options.STANDARD).fastest();
+  private static Placement booked(Profile profile) {
+    return new Advisor(profile, new Advisor.Options(Consent.NONE, true)).fastest().placement();
   }
 
-  /** Returns the profile without the machines' names, or with equal speeds. */
-  private static Profile changed(Profile profile, boolean names, boolean speeds) {
+  private static Profile withEqualSpeeds(Profile profile) {
     List<Profile.Machine> machines =
         profile.machines().stream()
             .map(
-                machine -> {
-                  TaskManager own = machine.declared();
-                  return new Profile.Machine(
-                      machine.id(),
-                      speeds ? machine.speed() : 1,
-                      speeds ? machine.coreSpeed() : 1,
-                      machine.pace(),
-                      machine.cpu(),
-                      own.with(own.name(), names, own.slots()));
-                })
+                machine ->
+                    new Profile.Machine(
+                        machine.id(), 1, 1, machine.pace(), machine.cpu(), machine.declared()))
             .toList();
     return new Profile(
         profile.submission(),
