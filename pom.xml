@@ -204,6 +204,15 @@
         </configuration>
         <executions>
           <execution>
+            <id>default-compile</id>
+            <configuration>
+              <excludes>
+                <exclude>org/opsched/engine/flink/entry/*.java</exclude>
+                <exclude>org/opsched/engine/flink/probe/Probe.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <execution>
             <!-- Flink loads our services in any installation, so they must suit its oldest Java. -->
             <id>services-for-java-8</id>
             <phase>compile</phase>
@@ -216,13 +225,6 @@
                 <include>org/opsched/engine/flink/entry/*.java</include>
                 <include>org/opsched/engine/flink/probe/Probe.java</include>
               </includes>
-              <excludes>
-                <exclude>**/package-info.java</exclude>
-              </excludes>
-              <proc>none</proc>
-              <compilerArgs>
-                <arg>-Xlint:-options</arg>
-              </compilerArgs>
             </configuration>
           </execution>
         </executions>
@@ -418,21 +420,16 @@
                   <version>0.13.2</version>
                 </path>
               </annotationProcessorPaths>
+              <compilerArgs>
+                <arg>-XDcompilePolicy=simple</arg>
+                <arg>--should-stop=ifError=FLOW</arg>
+                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.opsched</arg>
+                <!-- Calcite's classes carry annotations that it does not ship, and new JDKs frown on Java 8. -->
+                <arg>-Xlint:all,-classfile,-options</arg>
+                <arg>-Werror</arg>
+              </compilerArgs>
             </configuration>
             <executions>
-              <execution>
-                <id>default-compile</id>
-                <configuration>
-                  <compilerArgs>
-                    <arg>-XDcompilePolicy=simple</arg>
-                    <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.opsched</arg>
-                    <!-- Calcite's classes carry annotations that it does not ship. -->
-                    <arg>-Xlint:all,-classfile</arg>
-                    <arg>-Werror</arg>
-                  </compilerArgs>
-                </configuration>
-              </execution>
               <execution>
                 <id>default-testCompile</id>
                 <configuration>

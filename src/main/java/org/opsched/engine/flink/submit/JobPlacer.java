@@ -11,6 +11,7 @@ import org.apache.flink.configuration.JobManagerOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.runtime.jobgraph.JobType;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
+import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.apache.flink.streaming.api.graph.StreamEdge;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
@@ -41,6 +42,9 @@ public final class JobPlacer {
 
   /** Reads the job, and changes nothing yet. */
   public JobPlacer(StreamGraph job) {
+    if (EnvironmentInformation.getVersion().startsWith("1.")) {
+      throw new InvalidInputException("opsched needs Flink 2");
+    }
     if (job.getJobType() != JobType.STREAMING) {
       throw new InvalidInputException(
           "a batch job cannot be placed, as Flink would deal the records of a cut chain out anew");
