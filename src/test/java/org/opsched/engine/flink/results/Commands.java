@@ -1,0 +1,64 @@
+package org.opsched.engine.flink.results;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+
+/** Runs opsched's Flink commands, and handles their files as a user would. */
+final class Commands {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private Commands() {}
+
+  static void profile(String url, Path profile) throws Exception {
+    run("flink", "profile", url, "--seconds", 0.2, "--timeout", 120, "-o", profile);
+  }
+
+  /**
+   * Gives a profile drawn costs, and cores to spare. The measured figures of TaskManagers that
+   * share a busy machine would seldom justify a move, and not the same one twice.
+   */
+  static void drawCosts(Path profile, SplittableRandom random) throws IOException {
+    JsonNode root = JSON.readTree(profile.toFile());
+    int cores = random.nextInt(3, 7);
+    root.get("processors").forEach(machine -> ((ObjectNode) machine).put("speed", cores));
+    for (JsonNode operator : root.get("operators")) {
+      ((ObjectNode) operator)
+          .put("cost", random.nextInt(4) == 0 ? 60_000 : random.nextInt(10_000, 30_000));
+    }
+    ((ObjectNode) root.get("flink")).put("noise", 0);
+    JSON.writeValue(profile.toFile(), root);
+  }
+
+  /** Returns the groups of the placement that it saved. */
+  static JsonNode advise(Path profile, Path placement, List<String> options) throws Exception {
+    run(
+        Stream.concat(Stream.of("flink", "advise", profile, "-o", placement), options.stream())
+            .toArray());
+    return JSON.reader()
+        .with(JsonReadFeature.ALLOW_JAVA_COMMENTS)
+        .readTree(Files.readString(placement))
+        .path("groups");
+  }
+
+  /** The command line's runner is private to its package. */
+  private static void run(Object... args) throws Exception {
+    Class<?> runner = Class.forName("org.opsched.cli.CliRun");
+    Method of = runner.getDeclaredMethod("of", Object[].class);
+    Method status = runner.getDeclaredMethod("status");
+    of.setAccessible(true);
+    status.setAccessible(true);
+    Object run = of.invoke(null, (Object) args);
+    assertThat(status.invoke(run)).as("%s", run).isEqualTo(0);
+  }
+}
