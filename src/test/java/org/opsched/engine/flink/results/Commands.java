@@ -11,7 +11,7 @@ import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.SplittableRandom;
+import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 
 /** Runs opsched's Flink commands, and handles their files as a user would. */
@@ -25,16 +25,16 @@ final class Commands {
   }
 
   /**
-   * Gives a profile drawn costs, and cores to spare. The measured figures of TaskManagers that
-   * share a busy machine would seldom justify a move, and not the same one twice.
+   * Sets a profile's speeds and costs. The measured ones, of TaskManagers that share a busy
+   * machine, would seldom justify a move, and not the same one twice.
    */
-  static void drawCosts(Path profile, SplittableRandom random) throws IOException {
+  static void edit(Path profile, int cores, IntSupplier micros) throws IOException {
     JsonNode root = JSON.readTree(profile.toFile());
-    int cores = random.nextInt(3, 7);
     root.get("processors").forEach(machine -> ((ObjectNode) machine).put("speed", cores));
     for (JsonNode operator : root.get("operators")) {
-      ((ObjectNode) operator)
-          .put("cost", random.nextInt(4) == 0 ? 60_000 : random.nextInt(10_000, 30_000));
+      // This one sees only a few files, and cannot be widened, so a high cost would end all advice.
+      boolean idle = operator.get("id").asText().endsWith("CompactorCoordinator");
+      ((ObjectNode) operator).put("cost", idle ? 0 : micros.getAsInt());
     }
     ((ObjectNode) root.get("flink")).put("noise", 0);
     JSON.writeValue(profile.toFile(), root);

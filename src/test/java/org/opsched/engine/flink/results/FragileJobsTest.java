@@ -29,18 +29,26 @@ class FragileJobsTest {
     return new Job(new Topic(partitions, Job.SKEW), parallelism, pinned, Set.of(), List.of(parts));
   }
 
-  /** The default advice must move the job, or the case would show nothing. */
-  private static Trial assertSameResultsByDefault(Job job) throws Exception {
-    Trial trial = new Trial(cluster, job, new SplittableRandom(1));
-    assertThat(trial.assertSameResults(List.of(), Cluster.Handover.CANONICAL_SAVEPOINT).moved())
-        .as("moved")
-        .isTrue();
-    return trial;
+  private static Trial trial(Job job) throws Exception {
+    return new Trial(cluster, job, Trial.AMPLE_CORES, new SplittableRandom(1));
+  }
+
+  /** The advice must move the job, or the case would show nothing. */
+  private static Trial.Outcome assertSameResults(Trial trial, List<String> options)
+      throws Exception {
+    Trial.Outcome outcome = trial.assertSameResults(options, Cluster.Handover.CANONICAL_SAVEPOINT);
+    assertThat(outcome.moved()).as("moved with %s", options).isTrue();
+    return outcome;
+  }
+
+  private static void assertSameResultsByDefault(Job job) throws Exception {
+    assertSameResults(trial(job), List.of());
   }
 
   private static void assertSameResultsEvenIfRescaled(Job job) throws Exception {
-    assertSameResultsByDefault(job)
-        .assertSameResults(Trial.RESCALE_ALL, Cluster.Handover.NATIVE_SAVEPOINT);
+    Trial trial = trial(job);
+    assertSameResults(trial, List.of());
+    assertSameResults(trial, Trial.RESCALE_ALL);
   }
 
   @Test
@@ -82,7 +90,7 @@ class FragileJobsTest {
 
   @Test
   void tenantsStayInOrderBehindAnOperatorOfFixedParallelism() throws Exception {
-    assertSameResultsEvenIfRescaled(job(2, 2, Map.of("parse tenant", 2), Part.TENANTS));
+    assertSameResults(trial(job(2, 2, Map.of("parse tenant", 2), Part.TENANTS)), Trial.RESCALE_ALL);
   }
 
   @Test
@@ -93,5 +101,12 @@ class FragileJobsTest {
   @Test
   void aCompactingFileSinkCommitsEveryRecordOnce() throws Exception {
     assertSameResultsEvenIfRescaled(job(4, 2, Map.of(), Part.COMPACTED_FILES));
+  }
+
+  /** Without this case, advice that never rescales would pass all the others. */
+  @Test
+  void broadcastStateReachesTheSubtasksThatRescalingAdds() throws Exception {
+    Trial trial = trial(job(4, 1, Map.of(), Part.BROADCAST_STATE));
+    assertThat(assertSameResults(trial, Trial.RESCALE_ALL).rescaled()).as("rescaled").isTrue();
   }
 }

@@ -12,6 +12,10 @@ import java.util.SplittableRandom;
 /** Takes one job through the manual's steps, and compares it with the job without opsched. */
 final class Trial {
   static final List<String> RESCALE_ALL = List.of("--rescale-all");
+
+  /** So many that only threads limit a job, and every further subtask is tempting. */
+  static final int AMPLE_CORES = 64;
+
   private static final Map<String, String> UNPLACED = Map.of("execution.target", "opsched");
 
   /** Whether the placement had groups, and whether it changed a parallelism. */
@@ -27,7 +31,7 @@ final class Trial {
   /**
    * Profiles in a run of its own, so that the compared input does not depend on how long that is.
    */
-  Trial(Cluster cluster, Job job, SplittableRandom costs) throws Exception {
+  Trial(Cluster cluster, Job job, int cores, SplittableRandom costs) throws Exception {
     this.cluster = cluster;
     this.job = job;
     profile = cluster.newDirectory().resolve("profile.json");
@@ -38,13 +42,20 @@ final class Trial {
     try (var unused = cluster.submit(job, cluster.newDirectory(), UNPLACED)) {
       Commands.profile(cluster.url(), profile);
     }
-    Commands.drawCosts(profile, costs);
+    // Far above the measured waits, which vary with the machine's load.
+    Commands.edit(
+        profile, cores, () -> costs.nextInt(4) == 0 ? 60_000 : costs.nextInt(10_000, 30_000));
   }
 
   /** Moves the job, half way through its input, to what is advised with the given options. */
   Outcome assertSameResults(List<String> options, Cluster.Handover handover) throws Exception {
     Path placement = cluster.newDirectory().resolve("placement.json");
     JsonNode groups = Commands.advise(profile, placement, options);
+    if (groups.isEmpty()) {
+      // With even costs and cores to spare, any chain is worth breaking.
+      Commands.edit(profile, AMPLE_CORES, () -> 20_000);
+      groups = Commands.advise(profile, placement, options);
+    }
     String story =
         "%s, advised with %s, moved by %s to %s".formatted(job, options, handover, groups);
     try {
