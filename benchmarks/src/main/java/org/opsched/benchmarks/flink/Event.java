@@ -28,7 +28,7 @@ public final class Event {
   public long digest;
 
   /** Returns the n-th event as JSON. The given share of all events are user 0's. */
-  static String generate(long number, double hotShare) {
+  public static String generate(long number, double hotShare) {
     SplittableRandom random = new SplittableRandom(number);
     StringBuilder json =
         new StringBuilder("{\"id\":")
@@ -42,7 +42,7 @@ public final class Event {
     return json.append("\"}").toString();
   }
 
-  static Event parse(String json) throws IOException {
+  public static Event parse(String json) throws IOException {
     JsonNode tree = JSON.readTree(json);
     Event event = new Event();
     event.user = tree.get("user").asLong();
@@ -59,7 +59,7 @@ public final class Event {
   }
 
   /** Runs a small neural network. */
-  Event score(int layers) {
+  public Event score(int layers) {
     double[] values = new SplittableRandom(digest).doubles(WIDTH).toArray();
     for (int layer = 0; layer < layers; layer++) {
       double[] next = new double[WIDTH];
@@ -76,7 +76,7 @@ public final class Event {
     return this;
   }
 
-  Event sign(int rounds) throws NoSuchAlgorithmException {
+  public Event sign(int rounds) throws NoSuchAlgorithmException {
     MessageDigest hash = MessageDigest.getInstance("SHA-512");
     byte[] bytes = (digest + text).getBytes(StandardCharsets.UTF_8);
     for (int round = 0; round < rounds; round++) {
