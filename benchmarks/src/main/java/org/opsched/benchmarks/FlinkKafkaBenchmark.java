@@ -44,7 +44,6 @@ public final class FlinkKafkaBenchmark {
   private FlinkKafkaBenchmark(Broker broker, LocalCluster cluster) throws Exception {
     this.broker = broker;
     this.cluster = cluster;
-    cluster.restartJobManager("SLOTS");
     events = broker.createTopic("events");
     events.fill(MOST_EVENTS);
     cluster.awaitFreeSlots();

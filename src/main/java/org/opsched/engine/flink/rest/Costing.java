@@ -162,9 +162,11 @@ final class Costing {
     }
   }
 
+  /** A committable may hold a live connection, which is not the owner's to change. */
   private void warnOfUncuttable() {
     IntStream.range(0, wiring.edges)
         .filter(edge -> activity.stream(edge).chained && activity.stream(edge).trial.failed())
+        .filter(edge -> !wiring.operator(wiring.from[edge]).is(Trait.WRITER))
         .forEach(
             edge ->
                 notes.add(
