@@ -41,16 +41,15 @@ public final class Trial {
 
   /** What the job's owner vouches for. */
   private enum Trust {
-    DEFAULT(Consent.NONE),
+    DEFAULT,
+    OPTED_IN;
+
     /** The generator makes a split for each reader. */
-    OPTED_IN(
-        new Consent(
-            List.of(Consent.WHOLE_JOB), List.of(), Map.of("Source: events", LocalCluster.SLOTS)));
-
-    private final Consent consent;
-
-    Trust(Consent consent) {
-      this.consent = consent;
+    Consent consent() {
+      return this == DEFAULT
+          ? Consent.NONE
+          : new Consent(
+              List.of(Consent.WHOLE_JOB), List.of(), Map.of("Source: events", LocalCluster.SLOTS));
     }
 
     @Override
@@ -98,7 +97,7 @@ public final class Trial {
     Profile profile = profile(cluster);
     profiles.add(profile);
     for (Trust trust : Trust.values()) {
-      Advice advice = new Advisor(profile, new Advisor.Options(trust.consent, false)).fastest();
+      Advice advice = new Advisor(profile, new Advisor.Options(trust.consent(), false)).fastest();
       advices.computeIfAbsent(trust, unused -> new ArrayList<>()).add(advice);
       System.err.printf("%s, %s: %s%n", job, trust, describe(advice));
     }
