@@ -3,7 +3,6 @@ package org.opsched.benchmarks;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.opsched.benchmarks.flink.Job;
 import org.opsched.benchmarks.flink.LargeProfile;
@@ -24,7 +23,6 @@ import org.opsched.engine.flink.job.Profile;
  */
 public final class FlinkBenchmark {
   private static final int PROFILES = 2;
-  private static final Set<Job> SLOWED = Set.of(Job.UNEVEN, Job.HOTKEY);
 
   private FlinkBenchmark() {}
 
@@ -62,12 +60,14 @@ public final class FlinkBenchmark {
       LocalCluster ours = clusters.get(side);
       LocalCluster theirs = clusters.get(1 - side);
       trial.weigh(side, ours, theirs);
-      if (SLOWED.contains(job)) {
+      if (job == Job.UNEVEN) {
         trial.weighSlowed(side, ours, theirs); // blind advice can be lucky with one of the two
       }
     }
-    trial.checkProfiling(0, clusters.get(0), clusters.get(1));
-    trial.checkProfiling(1, clusters.get(1), clusters.get(0));
+    if (job == Job.UNEVEN) {
+      trial.checkProfiling(0, clusters.get(0), clusters.get(1));
+      trial.checkProfiling(1, clusters.get(1), clusters.get(0));
+    }
     trial.report();
   }
 

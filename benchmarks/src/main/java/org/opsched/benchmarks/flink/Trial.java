@@ -62,8 +62,17 @@ public final class Trial {
     this.job = job;
   }
 
-  /** Flink fills the same TaskManager first each time, so a narrow operator needs both. */
   public void warmUp(LocalCluster cluster) throws Exception {
+    if (job.parallelism == 1) {
+      warmUpEach(cluster);
+    }
+    try (Run unused = start(cluster, Setup.plain(LocalCluster.SLOTS))) {
+      Thread.sleep(WARM_UP.toMillis()); // warms the network between them
+    }
+  }
+
+  /** A narrow operator may later run on either TaskManager. */
+  private void warmUpEach(LocalCluster cluster) throws Exception {
     Profile profile;
     try (Run run = start(cluster, Setup.watched(job))) {
       profile = run.profile(Duration.ofSeconds(1));
@@ -87,9 +96,6 @@ public final class Trial {
       run.cancel();
     }
     cluster.awaitFreeSlots();
-    try (Run unused = start(cluster, Setup.plain(LocalCluster.SLOTS))) {
-      Thread.sleep(WARM_UP.toMillis()); // warms the network between them
-    }
   }
 
   /** Adds one more profile, and an advice for each kind of owner. */
