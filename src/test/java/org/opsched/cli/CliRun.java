@@ -12,12 +12,12 @@ import java.util.Arrays;
 import org.opsched.text.Json;
 
 /** One in-process run of the command line. */
-record CliRun(int status, String out, String err) {
-  static CliRun of(Object... args) {
+public record CliRun(int status, String out, String err) {
+  public static CliRun of(Object... args) {
     return withInput("", args);
   }
 
-  static CliRun withInput(String standardInput, Object... args) {
+  public static CliRun withInput(String standardInput, Object... args) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int status =
@@ -31,7 +31,7 @@ record CliRun(int status, String out, String err) {
   }
 
   /** Parses one line of the output. */
-  JsonNode json(int line) {
+  public JsonNode json(int line) {
     try {
       return Json.readTree(new StringReader(out.lines().toList().get(line)));
     } catch (IOException e) {

@@ -41,6 +41,7 @@ record AdviceReport(Profile profile, Advice advice, @Nullable Double rate) {
     json.set("present", RecordJson.tree(advice.present()));
     advice
         .uniform()
+        .filter(uniform -> uniform.parallelism() > 1 || advice.choice() == Advice.Choice.UNIFORM)
         .ifPresent(
             uniform ->
                 json.set(
@@ -84,7 +85,7 @@ record AdviceReport(Profile profile, Advice advice, @Nullable Double rate) {
       out.println(
           "- the job ran at "
               + number(profile.rate(), 0)
-              + " records/s, so its input or something outside it is the limit today");
+              + " records/s, so today the limit is its input, its output or other work on its cores");
     }
     Stream.concat(
             profile.notes().stream().filter(note -> note.startsWith("beware")),

@@ -7,12 +7,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
+import org.opsched.cli.CliRun;
 
 /** Runs opsched's Flink commands, and handles their files as a user would. */
 final class Commands {
@@ -51,14 +51,8 @@ final class Commands {
         .path("groups");
   }
 
-  /** The command line's runner is private to its package. */
-  private static void run(Object... args) throws Exception {
-    Class<?> runner = Class.forName("org.opsched.cli.CliRun");
-    Method of = runner.getDeclaredMethod("of", Object[].class);
-    Method status = runner.getDeclaredMethod("status");
-    of.setAccessible(true);
-    status.setAccessible(true);
-    Object run = of.invoke(null, (Object) args);
-    assertThat(status.invoke(run)).as("%s", run).isEqualTo(0);
+  private static void run(Object... args) {
+    CliRun run = CliRun.of(args);
+    assertThat(run.status()).as("%s", run).isZero();
   }
 }
