@@ -25,7 +25,7 @@
     <jgrapht.version>1.5.3</jgrapht.version>
     <flink.version>2.3.0</flink.version>
     <!-- Left out of the Javadoc and of the compatibility check. -->
-    <internal.packages>org.opsched.cli;org.opsched.cli.command;org.opsched.cli.filter;org.opsched.cli.flink;org.opsched.cli.output;org.opsched.cli.placement;org.opsched.cli.view;org.opsched.engine.flink.advice;org.opsched.engine.flink.entry;org.opsched.engine.flink.job;org.opsched.engine.flink.probe;org.opsched.engine.flink.rest;org.opsched.engine.flink.submit;org.opsched.filter.core;org.opsched.filter.json;org.opsched.filter.order;org.opsched.filter.search;org.opsched.filter.timing;org.opsched.io.content;org.opsched.io.duckdb;org.opsched.io.flink;org.opsched.io.interchange;org.opsched.io.json;org.opsched.io.plan;org.opsched.io.postgres;org.opsched.ortools;org.opsched.primitive;org.opsched.report;org.opsched.solver.bound;org.opsched.solver.classic;org.opsched.solver.cluster;org.opsched.solver.compact;org.opsched.solver.exact;org.opsched.solver.phases;org.opsched.solver.pieces;org.opsched.solver.reduce;org.opsched.solver.search;org.opsched.solver.stages;org.opsched.solver.translate;org.opsched.solver.treewidth.core;org.opsched.text;org.opsched.view.calcite;org.opsched.view.choice;org.opsched.view.model;org.opsched.view.store;org.opsched.view.upkeep;org.opsched.work</internal.packages>
+    <internal.packages>org.opsched.cli;org.opsched.cli.command;org.opsched.cli.filter;org.opsched.cli.flink;org.opsched.cli.output;org.opsched.cli.placement;org.opsched.cli.view;org.opsched.engine.flink.advice;org.opsched.engine.flink.entry;org.opsched.engine.flink.job;org.opsched.engine.flink.probe;org.opsched.engine.flink.rest;org.opsched.engine.flink.submit;org.opsched.filter.core;org.opsched.filter.json;org.opsched.filter.order;org.opsched.filter.search;org.opsched.filter.timing;org.opsched.io.content;org.opsched.io.datafusion;org.opsched.io.duckdb;org.opsched.io.flink;org.opsched.io.interchange;org.opsched.io.json;org.opsched.io.plan;org.opsched.io.postgres;org.opsched.ortools;org.opsched.primitive;org.opsched.report;org.opsched.solver.bound;org.opsched.solver.classic;org.opsched.solver.cluster;org.opsched.solver.compact;org.opsched.solver.exact;org.opsched.solver.phases;org.opsched.solver.pieces;org.opsched.solver.reduce;org.opsched.solver.search;org.opsched.solver.stages;org.opsched.solver.translate;org.opsched.solver.treewidth.core;org.opsched.text;org.opsched.view.calcite;org.opsched.view.choice;org.opsched.view.model;org.opsched.view.store;org.opsched.view.upkeep;org.opsched.work</internal.packages>
     <archive.skip>false</archive.skip>
     <argLine/>
   </properties>
@@ -38,12 +38,6 @@
         <version>5.14.1</version>
         <type>pom</type>
         <scope>import</scope>
-      </dependency>
-      <dependency>
-        <!-- OR-Tools needs this version; Calcite's Avatica asks for an older one. -->
-        <groupId>com.google.protobuf</groupId>
-        <artifactId>protobuf-java</artifactId>
-        <version>4.33.1</version>
       </dependency>
       <dependency>
         <!-- The engines ask for 1.7, which would not find the tests' silent logger. -->
@@ -66,19 +60,27 @@
       <version>${jgrapht.version}</version>
     </dependency>
     <dependency>
+      <!-- Later ones need a newer commons-lang3 than Flink may bring to a user's build. -->
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
-      <version>1.14.0</version>
+      <version>1.10.0</version>
     </dependency>
     <dependency>
+      <!-- Later ones need a newer commons-io than Calcite or Flink may bring to a user's build. -->
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
+      <version>1.10.0</version>
     </dependency>
     <dependency>
       <groupId>com.google.ortools</groupId>
       <artifactId>ortools-java</artifactId>
       <version>9.15.6755</version>
+    </dependency>
+    <dependency>
+      <!-- OR-Tools needs this version. Named here, it outranks the older one of Calcite's Avatica. -->
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>4.33.1</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

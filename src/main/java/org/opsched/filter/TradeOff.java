@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.commons.numbers.fraction.BigFraction;
 import org.opsched.InvalidInputException;
 import org.opsched.filter.core.Exact;
@@ -62,6 +63,13 @@ public final class TradeOff {
     return sample(scheduler, problem, points, budget).plans();
   }
 
+  /** Divides the whole budget's limits evenly, and keeps what is left of its cap. */
+  private static Budget shareOf(Budget left, Budget whole, int parts) {
+    Budget timed =
+        whole.timeLimit().map(time -> left.withTimeLimit(time.dividedBy(parts))).orElse(left);
+    return whole.work().isPresent() ? timed.withWork(whole.work().getAsLong() / parts) : timed;
+  }
+
   /** Returns the plans of {@link #curve}, with the periods about which nothing is proven. */
   public static <V> Curve<V> sample(
       FilterScheduler scheduler, FilterProblem<V> problem, int points, Budget budget) {
@@ -70,23 +78,15 @@ public final class TradeOff {
           "a curve takes from 2 to " + MAX_POINTS + " points, not " + points);
     }
     Meter clock = Meter.start(budget, Long.MAX_VALUE).fork(Long.MAX_VALUE);
-    Budget timeShare =
-        budget
-            .timeLimit()
-            .map(time -> budget.withTimeLimit(time.dividedBy(points + 1)))
-            .orElse(budget);
-    Budget share =
-        budget.work().isPresent()
-            ? timeShare.withWork(budget.work().getAsLong() / (points + 1))
-            : timeShare;
+    Supplier<Budget> share = () -> shareOf(clock.withTimeLeft(budget), budget, points + 1);
     FilterProblem<V> leastLatency = problem.withCriterion(Criterion.LATENCY);
     Optional<FilterPlan<V>> leastPeriod =
-        attempt(scheduler, problem.withCriterion(Criterion.PERIOD), share);
+        attempt(scheduler, problem.withCriterion(Criterion.PERIOD), share.get());
     // The two ends stand in for each other, as either search alone may miss the problem's caps.
     FilterPlan<V> quickest =
         leastPeriod.isEmpty()
-            ? scheduler.schedule(leastLatency, share)
-            : attempt(scheduler, leastLatency, share)
+            ? scheduler.schedule(leastLatency, share.get())
+            : attempt(scheduler, leastLatency, share.get())
                 .orElseGet(() -> restate(leastPeriod.get(), leastLatency, BigFraction.ZERO));
     FilterPlan<V> densest = leastPeriod.orElse(quickest);
     List<FilterPlan<V>> plans = new ArrayList<>(List.of(quickest));
@@ -99,7 +99,7 @@ public final class TradeOff {
         Optional<FilterPlan<V>> found =
             clock.exhausted()
                 ? Optional.empty()
-                : attempt(scheduler, leastLatency.withMaxPeriod(cap), share);
+                : attempt(scheduler, leastLatency.withMaxPeriod(cap), share.get());
         found.ifPresent(plans::add);
         byCap.put(cap, found);
       }

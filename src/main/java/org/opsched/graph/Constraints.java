@@ -76,6 +76,8 @@ public final class Constraints<V> {
     builder.slack = slack;
     builder.ordered = ordered;
     builder.backward.addAll(backward);
+    builder.knowsPrevious = !previous.isEmpty() || maxMoves.isPresent() || slack > 0;
+    builder.knowsOrder = ordered || !backward.isEmpty();
     return builder;
   }
 
@@ -175,6 +177,10 @@ public final class Constraints<V> {
     private boolean ordered;
     private final Set<V> backward = new LinkedHashSet<>();
 
+    // An empty assignment, or ordered(false), is a choice. No call at all is an oversight.
+    private boolean knowsPrevious;
+    private boolean knowsOrder;
+
     private Builder() {}
 
     /** Fixes an operator on a processor, counted from 0. A later pin of it replaces this one. */
@@ -224,6 +230,7 @@ public final class Constraints<V> {
       assignment.forEach(
           (operator, processor) ->
               requireNotNegative(processor, "the previous processor of '" + operator + "'"));
+      knowsPrevious = true;
       previous.clear();
       previous.putAll(assignment);
       return this;
@@ -253,6 +260,7 @@ public final class Constraints<V> {
      * cycle. Which processor is which stage is left to the scheduler.
      */
     public Builder<V> ordered(boolean required) {
+      knowsOrder = true;
       ordered = required;
       return this;
     }
@@ -263,8 +271,21 @@ public final class Constraints<V> {
       return this;
     }
 
-    /** Returns the constraints so far. */
+    /**
+     * Returns the constraints so far.
+     *
+     * @throws InvalidInputException if moves are limited without a call of {@link #previous}, or an
+     *     operator is backward without one of {@link #ordered}
+     */
     public Constraints<V> build() {
+      if (!knowsPrevious && (maxMoves.isPresent() || slack > 0)) {
+        throw new InvalidInputException(
+            "maxMoves and slack are about moves from a previous assignment; give it with previous()");
+      }
+      if (!knowsOrder && !backward.isEmpty()) {
+        throw new InvalidInputException(
+            "a backward operator matters only for ordered stages; call ordered(true)");
+      }
       return new Constraints<>(this);
     }
 

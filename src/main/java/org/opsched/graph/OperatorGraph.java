@@ -91,11 +91,19 @@ public final class OperatorGraph<V> {
     return builder.build();
   }
 
-  /** Returns a new undirected JGraphT graph of the {@link #edges}, weighted by their costs. */
+  /**
+   * Returns a new undirected JGraphT graph of the {@link #edges}, weighted by their costs. Those
+   * between the same two operators add up.
+   */
   public Graph<V, Edge<V>> toJGraphT() {
     Graph<V, Edge<V>> graph = new SimpleGraph<>(null, null, false);
     operators.forEach(graph::addVertex);
-    edges().forEach(edge -> graph.addEdge(edge.from(), edge.to(), edge));
+    for (Edge<V> edge : edges()) {
+      Edge<V> twin = graph.removeEdge(edge.from(), edge.to());
+      Edge<V> sum =
+          twin == null ? edge : new Edge<>(twin.from(), twin.to(), twin.cost() + edge.cost());
+      graph.addEdge(sum.from(), sum.to(), sum);
+    }
     return new AsWeightedGraph<>(graph, edge -> (double) edge.cost(), true, false);
   }
 
@@ -104,18 +112,31 @@ public final class OperatorGraph<V> {
     return operators;
   }
 
-  /** Returns the edges in index order, without the shared outputs. */
+  /**
+   * Returns the {@link #edgeCount} edges in index order, and then one to each reader of each shared
+   * output, at the output's whole cost. {@link #flows} tells which of those share it.
+   */
   public List<Edge<V>> edges() {
+    List<Edge<V>> toSharers =
+        flows().subList(flows.firstShared(), flows.size()).stream()
+            .flatMap(
+                flow ->
+                    flow.readers().stream()
+                        .filter(reader -> !reader.equals(flow.from()))
+                        .map(reader -> new Edge<>(flow.from(), reader, flow.cost())))
+            .toList();
     return new AbstractList<>() {
       @Override
       public Edge<V> get(int edge) {
-        return new Edge<>(
-            operators.get(edgeFrom(edge)), operators.get(edgeTo(edge)), edgeCost(edge));
+        return edge >= edgeCount()
+            ? toSharers.get(edge - edgeCount())
+            : new Edge<>(
+                operators.get(edgeFrom(edge)), operators.get(edgeTo(edge)), edgeCost(edge));
       }
 
       @Override
       public int size() {
-        return edgeCount();
+        return edgeCount() + toSharers.size();
       }
     };
   }
@@ -173,7 +194,7 @@ public final class OperatorGraph<V> {
     return costs.length;
   }
 
-  /** Returns the number of edges, after merging. */
+  /** Returns the number of edges, after merging and without the shared outputs. */
   public int edgeCount() {
     return edges.size;
   }
@@ -234,14 +255,17 @@ public final class OperatorGraph<V> {
         && Arrays.equals(costs, graph.costs)
         && edges().equals(graph.edges())
         && costsByKind.equals(graph.costsByKind)
-        && markedFlows().equals(graph.markedFlows());
+        && (flows().equals(graph.flows()) || costsByRoute().equals(graph.costsByRoute()));
   }
 
-  private List<Flow<V>> markedFlows() {
-    return IntStream.range(0, flows.size())
-        .filter(flow -> flow >= flows.firstShared() || flows.isBlocking(flow))
-        .mapToObj(flows()::get)
-        .toList();
+  /** Flows that differ only in their cost add up. Direction matters for stages and phases. */
+  private Map<Flow<V>, Long> costsByRoute() {
+    Map<Flow<V>, Long> sums = new HashMap<>();
+    for (Flow<V> flow : flows()) {
+      sums.merge(
+          new Flow<>(flow.from(), flow.readers(), 0, flow.blocking()), flow.cost(), Long::sum);
+    }
+    return sums;
   }
 
   @Override

@@ -321,12 +321,12 @@ public final class Schedule<V> implements Result<Long> {
             / (double) responseTime();
   }
 
-  /** Lists the edges whose ends are on different processors. */
+  /**
+   * Lists those of the graph's {@link OperatorGraph#edges} whose ends are on different processors.
+   */
   public List<OperatorGraph.Edge<V>> cutEdges() {
-    OperatorGraph<V> graph = problem.graph();
-    return IntStream.range(0, graph.edgeCount())
-        .filter(edge -> processorAt[graph.edgeFrom(edge)] != processorAt[graph.edgeTo(edge)])
-        .mapToObj(graph.edges()::get)
+    return problem.graph().edges().stream()
+        .filter(edge -> processorOf(edge.from()) != processorOf(edge.to()))
         .toList();
   }
 

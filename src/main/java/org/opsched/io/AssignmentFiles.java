@@ -10,7 +10,9 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import org.opsched.InvalidInputException;
+import org.opsched.graph.OperatorGraph;
 import org.opsched.io.content.JsonValues;
+import org.opsched.io.content.PartitionText;
 import org.opsched.text.Json;
 import org.opsched.text.TextInput;
 
@@ -33,6 +35,15 @@ public final class AssignmentFiles {
   /** Reads the {@code phases} of a JSON object in the same way, if it has any. */
   public static Optional<Map<String, Integer>> readPhases(Reader text) throws IOException {
     return read(text, "phases");
+  }
+
+  /**
+   * Reads what {@link GraphFiles#writePartition} or METIS wrote: line i holds the processor of the
+   * graph's i-th operator. One whose line has -1, as in a fix file of hMETIS, is left out.
+   */
+  public static <V> Map<V, Integer> readPartition(Reader text, OperatorGraph<V> graph)
+      throws IOException {
+    return Collections.unmodifiableMap(PartitionText.read(text, graph.operators()));
   }
 
   private static Optional<Map<String, Integer>> read(Reader text, String wanted)

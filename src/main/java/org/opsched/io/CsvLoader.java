@@ -11,7 +11,6 @@ import java.util.Locale;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -79,7 +78,7 @@ public final class CsvLoader {
     } catch (RefusedRowException e) {
       throw new InvalidInputException("line " + loader.line + ": " + e.reason(), e);
     } catch (UncheckedIOException e) {
-      if (e.getCause() instanceof CSVException) {
+      if (String.valueOf(e.getCause().getMessage()).contains("encapsulated token")) {
         throw new InvalidInputException(
             "line "
                 + loader.line
@@ -116,7 +115,7 @@ public final class CsvLoader {
               .setIgnoreSurroundingSpaces(isPadded(header, separator))
               .setNullString("")
               .setQuoteMode(QuoteMode.ALL_NON_NULL)
-              .get();
+              .build();
       List<String> names = namesIn(header, format);
       List<String> missing =
           columns.stream().filter(name -> !names.contains(folded(name))).toList();

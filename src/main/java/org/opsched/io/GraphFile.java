@@ -70,7 +70,8 @@ public final class GraphFile {
   }
 
   /**
-   * Returns the problem of placing the graph, under the file's constraints.
+   * Returns the problem of placing the graph, under the file's constraints, and as one run if the
+   * file says so.
    *
    * @throws InvalidInputException if the file lists its processors, and they are not this many
    */
@@ -87,7 +88,9 @@ public final class GraphFile {
               + cluster.size()
               + " processors");
     }
-    return PlacementProblem.of(graph(), cluster).withConstraints(constraints());
+    PlacementProblem<String> problem =
+        PlacementProblem.of(graph(), cluster).withConstraints(constraints());
+    return content.oneRun() ? problem.asOneRun() : problem;
   }
 
   /** Returns the problem of placing the graph on the file's own processors, which it must give. */

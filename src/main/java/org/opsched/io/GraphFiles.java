@@ -106,7 +106,7 @@ public final class GraphFiles {
     return write(GraphContent.of(graph), format, out);
   }
 
-  /** Writes a problem. Only JSON holds its processors and constraints. */
+  /** Writes a problem. Only JSON holds its processors and constraints, and that it is one run. */
   public static <V> List<String> write(PlacementProblem<V> problem, GraphFormat format, Writer out)
       throws IOException {
     return write(GraphContent.of(problem, 0, 0), format, out);

@@ -12,7 +12,7 @@ import org.opsched.io.content.ReadSettings;
 /** How to read a graph file. Immutable. */
 public final class ReadOptions {
   private static final ReadOptions STANDARD =
-      new ReadOptions(null, StandardCharsets.UTF_8, null, null, null, null, false);
+      new ReadOptions(null, StandardCharsets.UTF_8, null, null, null, null, null, false);
   private static final BigDecimal MAX_ROW_COST = BigDecimal.TEN.pow(18);
 
   private final @Nullable GraphFormat format;
@@ -21,6 +21,7 @@ public final class ReadOptions {
   private final @Nullable String costAttribute;
   private final @Nullable String edgeCostAttribute;
   private final @Nullable Path cluster;
+  private final @Nullable Path pins;
   private final boolean sharedOutputs;
 
   private ReadOptions(
@@ -30,7 +31,9 @@ public final class ReadOptions {
       @Nullable String costAttribute,
       @Nullable String edgeCostAttribute,
       @Nullable Path cluster,
+      @Nullable Path pins,
       boolean sharedOutputs) {
+    this.pins = pins;
     this.cluster = cluster;
     this.sharedOutputs = sharedOutputs;
     this.format = format;
@@ -48,13 +51,13 @@ public final class ReadOptions {
   /** Names the format, whatever the extension says. */
   public ReadOptions withFormat(GraphFormat format) {
     return new ReadOptions(
-        format, charset, rowCost, costAttribute, edgeCostAttribute, cluster, sharedOutputs);
+        format, charset, rowCost, costAttribute, edgeCostAttribute, cluster, pins, sharedOutputs);
   }
 
   /** Names the charset of a file. */
   public ReadOptions withCharset(Charset charset) {
     return new ReadOptions(
-        format, charset, rowCost, costAttribute, edgeCostAttribute, cluster, sharedOutputs);
+        format, charset, rowCost, costAttribute, edgeCostAttribute, cluster, pins, sharedOutputs);
   }
 
   /** Sets what each end of an edge pays for one row of a query plan, in the plan's own unit. */
@@ -63,7 +66,7 @@ public final class ReadOptions {
       throw new InvalidInputException("the cost of a row must be from 0 to 10^18, not " + rowCost);
     }
     return new ReadOptions(
-        format, charset, rowCost, costAttribute, edgeCostAttribute, cluster, sharedOutputs);
+        format, charset, rowCost, costAttribute, edgeCostAttribute, cluster, pins, sharedOutputs);
   }
 
   /**
@@ -72,12 +75,13 @@ public final class ReadOptions {
    */
   public ReadOptions withCostAttribute(String name) {
     return new ReadOptions(
-        format, charset, rowCost, name, edgeCostAttribute, cluster, sharedOutputs);
+        format, charset, rowCost, name, edgeCostAttribute, cluster, pins, sharedOutputs);
   }
 
   /** Takes the costs of edges from this attribute, whatever those of operators come from. */
   public ReadOptions withEdgeCostAttribute(String name) {
-    return new ReadOptions(format, charset, rowCost, costAttribute, name, cluster, sharedOutputs);
+    return new ReadOptions(
+        format, charset, rowCost, costAttribute, name, cluster, pins, sharedOutputs);
   }
 
   /**
@@ -86,7 +90,16 @@ public final class ReadOptions {
    */
   public ReadOptions withCluster(Path file) {
     return new ReadOptions(
-        format, charset, rowCost, costAttribute, edgeCostAttribute, file, sharedOutputs);
+        format, charset, rowCost, costAttribute, edgeCostAttribute, file, pins, sharedOutputs);
+  }
+
+  /**
+   * Pins operators as an hMETIS fix file says: one line for each operator, in the graph's order,
+   * with its processor or -1.
+   */
+  public ReadOptions withPins(Path file) {
+    return new ReadOptions(
+        format, charset, rowCost, costAttribute, edgeCostAttribute, cluster, file, sharedOutputs);
   }
 
   /**
@@ -95,7 +108,7 @@ public final class ReadOptions {
    */
   public ReadOptions withSharedOutputs(boolean shared) {
     return new ReadOptions(
-        format, charset, rowCost, costAttribute, edgeCostAttribute, cluster, shared);
+        format, charset, rowCost, costAttribute, edgeCostAttribute, cluster, pins, shared);
   }
 
   /** Returns the file that holds the processors, if one was named. */
@@ -135,6 +148,12 @@ public final class ReadOptions {
 
   ReadSettings settings() {
     return new ReadSettings(
-        charset, rowCost(), costAttribute(), edgeCostAttribute(), cluster(), sharedOutputs);
+        charset,
+        rowCost(),
+        costAttribute(),
+        edgeCostAttribute(),
+        cluster(),
+        Optional.ofNullable(pins),
+        sharedOutputs);
   }
 }

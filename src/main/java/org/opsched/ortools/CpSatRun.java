@@ -42,7 +42,7 @@ public record CpSatRun(CpSolver solver, CpSolverStatus status) {
     parameters.setPresolveInclusionWorkLimit(0);
     parameters.setAbsoluteGapLimit(0);
     parameters.setMaxDeterministicTime(meter.remaining() / STEPS_PER_DETERMINISTIC_SECOND);
-    meter.remainingTime().ifPresent(time -> parameters.setMaxTimeInSeconds(time.toNanos() / 1e9));
+    meter.timeUntilStop().ifPresent(time -> parameters.setMaxTimeInSeconds(time.toNanos() / 1e9));
     tuning.accept(parameters);
     CpSolverStatus status = solveUntilInterrupt(solver, model);
     if (status == CpSolverStatus.MODEL_INVALID) {

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import org.opsched.InvalidInputException;
 import org.opsched.graph.Cluster;
 import org.opsched.graph.FlowTable;
 import org.opsched.graph.OperatorGraph;
@@ -181,5 +182,20 @@ public final class Diagnosis<V> {
         + ", of which '"
         + heaviest()
         + "' is the heaviest";
+  }
+
+  /**
+   * Returns one run of a stream's assignment, with each operator in its earliest phase; nothing
+   * unless the graph has blocking edges, and phases that respect them.
+   */
+  public static Optional<Schedule<?>> asOneRun(Schedule<?> stream) {
+    if (stream.problem().isOneRun() || !stream.problem().graph().flowTable().hasBlocking()) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(stream.appliedTo(stream.problem().asOneRun()));
+    } catch (InvalidInputException noPhases) {
+      return Optional.empty();
+    }
   }
 }

@@ -15,15 +15,16 @@ import org.opsched.InvalidInputException;
  * <p>With no limit set, each solver spends its own default amount of work. Work is counted in steps
  * of a few nanoseconds, never read from a clock, so the same input, work and seed give the same
  * answer on any machine and with any number of threads. A time limit replaces the default work, and
- * gives up that repeatability. Interrupting the calling thread ends any search with its best
- * answer.
+ * gives up that repeatability. A {@link #withTimeCap cap} only cuts a search short. Interrupting
+ * the calling thread ends any search with its best answer.
  */
 public final class Budget {
   private static final int MAX_THREADS = 1024;
-  private static final Budget STANDARD = new Budget(-1, null, 0, 0, 1, null, progress -> {});
+  private static final Budget STANDARD = new Budget(-1, null, null, 0, 0, 1, null, progress -> {});
 
   private final long work;
   private final @Nullable Duration timeLimit;
+  private final @Nullable Duration timeCap;
   private final long seed;
   private final double targetGap;
   private final int threads;
@@ -33,6 +34,7 @@ public final class Budget {
   private Budget(
       long work,
       @Nullable Duration timeLimit,
+      @Nullable Duration timeCap,
       long seed,
       double targetGap,
       int threads,
@@ -41,6 +43,7 @@ public final class Budget {
     this.executor = executor;
     this.work = work;
     this.timeLimit = timeLimit;
+    this.timeCap = timeCap;
     this.seed = seed;
     this.targetGap = targetGap;
     this.threads = threads;
@@ -67,20 +70,34 @@ public final class Budget {
     if (steps < 0) {
       throw new InvalidInputException("the work limit must be 0 or more, not " + steps);
     }
-    return new Budget(steps, timeLimit, seed, targetGap, threads, executor, listener);
+    return new Budget(steps, timeLimit, timeCap, seed, targetGap, threads, executor, listener);
   }
 
-  /** Limits the time on the clock. Even at 0 a solver builds one answer. */
+  /**
+   * Searches for this long in place of the default work, unless the answer is proven sooner. Even
+   * at 0 a solver builds one answer.
+   */
   public Budget withTimeLimit(Duration limit) {
     if (limit.isNegative()) {
       throw new InvalidInputException("the time limit must be 0 or more, not " + limit);
     }
-    return new Budget(work, limit, seed, targetGap, threads, executor, listener);
+    return new Budget(work, limit, timeCap, seed, targetGap, threads, executor, listener);
+  }
+
+  /**
+   * Ends the search by this time, and adds no effort: one that ends well before the cap gives the
+   * same answer as without it. Even at 0 a solver builds one answer.
+   */
+  public Budget withTimeCap(Duration cap) {
+    if (cap.isNegative()) {
+      throw new InvalidInputException("the time cap must be 0 or more, not " + cap);
+    }
+    return new Budget(work, timeLimit, cap, seed, targetGap, threads, executor, listener);
   }
 
   /** Sets the seed of all random choices. */
   public Budget withSeed(long seed) {
-    return new Budget(work, timeLimit, seed, targetGap, threads, executor, listener);
+    return new Budget(work, timeLimit, timeCap, seed, targetGap, threads, executor, listener);
   }
 
   /** Stops the search once value ≤ (1 + gap) · lower bound. */
@@ -88,7 +105,7 @@ public final class Budget {
     if (!Double.isFinite(gap) || gap < 0) {
       throw new InvalidInputException("the target gap must be 0 or more, not " + gap);
     }
-    return new Budget(work, timeLimit, seed, gap, threads, executor, listener);
+    return new Budget(work, timeLimit, timeCap, seed, gap, threads, executor, listener);
   }
 
   /**
@@ -100,7 +117,7 @@ public final class Budget {
       throw new InvalidInputException(
           "threads must be from 1 to " + MAX_THREADS + ", not " + threads);
     }
-    return new Budget(work, timeLimit, seed, targetGap, threads, executor, listener);
+    return new Budget(work, timeLimit, timeCap, seed, targetGap, threads, executor, listener);
   }
 
   /**
@@ -110,13 +127,27 @@ public final class Budget {
    */
   public Budget withExecutor(Executor executor) {
     return new Budget(
-        work, timeLimit, seed, targetGap, threads, Objects.requireNonNull(executor), listener);
+        work,
+        timeLimit,
+        timeCap,
+        seed,
+        targetGap,
+        threads,
+        Objects.requireNonNull(executor),
+        listener);
   }
 
   /** Reports improvements to {@code listener}, on the calling thread. */
   public Budget withListener(Consumer<? super Progress> listener) {
     return new Budget(
-        work, timeLimit, seed, targetGap, threads, executor, Objects.requireNonNull(listener));
+        work,
+        timeLimit,
+        timeCap,
+        seed,
+        targetGap,
+        threads,
+        executor,
+        Objects.requireNonNull(listener));
   }
 
   /** Returns the work limit, if one was set. */
@@ -127,6 +158,11 @@ public final class Budget {
   /** Returns the time limit, if one was set. */
   public Optional<Duration> timeLimit() {
     return Optional.ofNullable(timeLimit);
+  }
+
+  /** Returns the time cap, if one was set. */
+  public Optional<Duration> timeCap() {
+    return Optional.ofNullable(timeCap);
   }
 
   /** Returns the seed. */

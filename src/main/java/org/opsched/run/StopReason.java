@@ -12,7 +12,7 @@ public enum StopReason {
   COMPLETED,
   /** The work budget was spent. */
   WORK_LIMIT,
-  /** The time limit passed. */
+  /** The time limit, or the cap on time, passed. */
   TIME_LIMIT,
   /** The algorithm reached its memory cap. */
   MEMORY_LIMIT,

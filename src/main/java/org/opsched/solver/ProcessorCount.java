@@ -2,6 +2,7 @@ package org.opsched.solver;
 
 import java.util.List;
 import org.opsched.graph.Schedule;
+import org.opsched.run.Result;
 import org.opsched.run.Status;
 import org.opsched.run.StopReason;
 
@@ -10,7 +11,7 @@ import org.opsched.run.StopReason;
  *
  * @param <V> the operator type
  */
-public final class ProcessorCount<V> {
+public final class ProcessorCount<V> implements Result<Integer> {
   private final Schedule<V> schedule;
   private final List<Integer> machines;
   private final int lowerBound;
@@ -42,12 +43,31 @@ public final class ProcessorCount<V> {
     return lowerBound;
   }
 
+  /** Returns {@link #processors()}. */
+  @Override
+  public Integer value() {
+    return processors();
+  }
+
+  /** Returns {@link #lowerBound()}. */
+  @Override
+  public Integer bound() {
+    return lowerBound;
+  }
+
+  @Override
+  public double gap() {
+    return processors() == lowerBound ? 0 : (double) (processors() - lowerBound) / lowerBound;
+  }
+
   /** Returns {@code OPTIMAL} if the number equals its bound, else {@code FEASIBLE}. */
+  @Override
   public Status status() {
     return processors() == lowerBound ? Status.OPTIMAL : Status.FEASIBLE;
   }
 
   /** Returns why the search ended. */
+  @Override
   public StopReason stopReason() {
     return status() == Status.OPTIMAL ? StopReason.PROVED_OPTIMAL : stopReason;
   }

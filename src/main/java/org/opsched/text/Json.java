@@ -77,7 +77,11 @@ public final class Json {
         ObjectNode object = nodes.objectNode();
         for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
           parser.nextToken();
-          object.set(key, build(parser));
+          JsonNode value = build(parser);
+          JsonNode earlier = object.replace(key, value);
+          if (earlier != null && !earlier.equals(value)) {
+            throw errorAt(parser, "the key \"" + key + "\" is given twice, with different values");
+          }
         }
         yield object;
       }

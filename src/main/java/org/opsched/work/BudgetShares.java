@@ -16,10 +16,11 @@ public final class BudgetShares {
   }
 
   /**
-   * Takes an even share for one of {@code callsLeft} calls. Without limits each has its default.
+   * Takes an even share for one of {@code callsLeft} calls. Without limits each has its default. A
+   * cap is not divided, as it is not there to be used up.
    */
   public Budget take(int callsLeft) {
-    Budget share = budget;
+    Budget share = meter.withTimeLeft(budget);
     if (budget.work().isPresent()) {
       long work = meter.remaining() / Math.max(1, callsLeft);
       meter.spend(work);
@@ -33,8 +34,7 @@ public final class BudgetShares {
 
   /** Returns whether the time is up or the thread was interrupted. */
   public boolean isOver() {
-    return Thread.currentThread().isInterrupted()
-        || meter.remainingTime().filter(Duration::isZero).isPresent();
+    return meter.isCancelled();
   }
 
   public StopReason stopReason() {

@@ -2,7 +2,6 @@ package org.opsched.work;
 
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.opsched.run.Budget;
 import org.opsched.run.Progress;
@@ -18,34 +17,25 @@ public final class Meter {
 
   private final Budget budget;
   private final Thread caller;
-  private final long startNanos;
-  private final long nanosAllowed;
+  private final Clock clock;
   private final long limit;
   private final @Nullable Meter parent;
   private long spent;
   private long nextPoll;
   private @Nullable StopReason stop;
 
-  private Meter(
-      Budget budget,
-      Thread caller,
-      long startNanos,
-      long nanosAllowed,
-      long limit,
-      @Nullable Meter parent) {
+  private Meter(Budget budget, Thread caller, Clock clock, long limit, @Nullable Meter parent) {
     this.budget = budget;
     this.caller = caller;
-    this.startNanos = startNanos;
-    this.nanosAllowed = nanosAllowed;
+    this.clock = clock;
     this.limit = limit;
     this.parent = parent;
   }
 
   /** Starts the clock. {@code defaultWork} applies when the budget limits neither work nor time. */
   public static Meter start(Budget budget, long defaultWork) {
-    long nanos = budget.timeLimit().map(TimeUnit.NANOSECONDS::convert).orElse(Long.MAX_VALUE);
     long work = budget.work().orElse(budget.timeLimit().isPresent() ? Long.MAX_VALUE : defaultWork);
-    return new Meter(budget, Thread.currentThread(), System.nanoTime(), nanos, work, null);
+    return new Meter(budget, Thread.currentThread(), Clock.start(budget), work, null);
   }
 
   /** Returns a meter that only an interrupt stops. */
@@ -55,18 +45,14 @@ public final class Meter {
 
   /** Returns a meter for a phase of at most {@code steps}, whose work this meter also counts. */
   public Meter slice(long steps) {
-    return new Meter(budget, caller, startNanos, nanosAllowed, Math.min(steps, remaining()), this);
+    return new Meter(budget, caller, clock, Math.min(steps, remaining()), this);
   }
 
   /** Returns a meter like {@link #slice} that leaves a share of this one's work and time unused. */
   public Meter keeping(double share) {
-    long nanos =
-        nanosAllowed == Long.MAX_VALUE
-            ? nanosAllowed
-            : (long) ((1 - share) * (double) nanosAllowed);
     long steps =
         budget.work().isPresent() ? (long) ((1 - share) * (double) remaining()) : remaining();
-    return new Meter(budget, caller, startNanos, nanos, steps, this);
+    return new Meter(budget, caller, clock.keeping(share), steps, this);
   }
 
   /**
@@ -74,12 +60,12 @@ public final class Meter {
    */
   public Meter forPart(long steps) {
     Budget quiet = budget.withListener(progress -> {}).withTargetGap(0);
-    return new Meter(quiet, caller, startNanos, nanosAllowed, Math.min(steps, remaining()), this);
+    return new Meter(quiet, caller, clock, Math.min(steps, remaining()), this);
   }
 
   /** Returns a meter for another thread. The owner adds its {@link #spent} here afterwards. */
   public Meter fork(long steps) {
-    return new Meter(budget, caller, startNanos, nanosAllowed, steps, null);
+    return new Meter(budget, caller, clock, steps, null);
   }
 
   /** Counts work, and returns whether the search may go on. */
@@ -105,8 +91,7 @@ public final class Meter {
 
   /** Returns whether the time is up or the caller was interrupted, whatever work is left. */
   public boolean isCancelled() {
-    return caller.isInterrupted()
-        || (nanosAllowed != Long.MAX_VALUE && System.nanoTime() - startNanos >= nanosAllowed);
+    return caller.isInterrupted() || clock.isUp();
   }
 
   private void poll() {
@@ -139,12 +124,27 @@ public final class Meter {
         remainingTime().map(time -> time.toNanos() / NANOS_PER_STEP).orElse(Long.MAX_VALUE));
   }
 
-  /** Returns the time left, if there is a time limit. */
+  /** Returns what is left of the time limit, if there is one. A search may plan to use it all. */
   public Optional<Duration> remainingTime() {
-    return nanosAllowed == Long.MAX_VALUE
-        ? Optional.empty()
-        : Optional.of(
-            Duration.ofNanos(Math.max(0, nanosAllowed - (System.nanoTime() - startNanos))));
+    return clock.left(clock.limit());
+  }
+
+  /** Returns the time until the limit or the cap ends the search, if there is either. */
+  public Optional<Duration> timeUntilStop() {
+    return clock.left(Math.min(clock.limit(), clock.cap()));
+  }
+
+  /** Returns a budget for another solver, with what is left here of the time limit and the cap. */
+  public Budget withTimeLeft(Budget other) {
+    Budget capped = clock.left(clock.cap()).map(other::withTimeCap).orElse(other);
+    return remainingTime().map(capped::withTimeLimit).orElse(capped);
+  }
+
+  /** Returns which limit stopped another solver that was given {@link #withTimeLeft}. */
+  public StopReason bindingLimit() {
+    return remainingTime().isPresent() || clock.isUp()
+        ? StopReason.TIME_LIMIT
+        : StopReason.WORK_LIMIT;
   }
 
   /** Returns the budget being counted. */
@@ -158,7 +158,7 @@ public final class Meter {
     while (root.parent != null) {
       root = root.parent;
     }
-    Duration elapsed = Duration.ofNanos(System.nanoTime() - startNanos);
+    Duration elapsed = Duration.ofNanos(clock.elapsed());
     budget.listener().accept(Progress.of(value, lowerBound, root.spent, elapsed));
   }
 }

@@ -26,7 +26,7 @@ class ExperimentsTest {
         CSVFormat.RFC4180
             .builder()
             .setHeader()
-            .get()
+            .build()
             .parse(new StringReader(run.out()))
             .getRecords();
     assertThat(rows).allMatch(CSVRecord::isConsistent);

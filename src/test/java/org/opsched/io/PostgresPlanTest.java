@@ -181,13 +181,13 @@ class PostgresPlanTest {
   }
 
   @Test
-  void timesThatCannotAddUpGetAWarning() throws IOException {
+  void timesThatAreSlightlyTooHighGetAWarning() throws IOException {
     assertThat(
-            plan(node("Sort", "", timed(10, 1, 1), node("Seq Scan", "Outer", timed(30, 1, 1))))
+            plan(node("Sort", "", timed(100, 1, 1), node("Seq Scan", "Outer", timed(105, 1, 1))))
                 .warnings())
         .singleElement()
         .asString()
-        .contains("20.000 ms more than the statement's 10.000 ms");
+        .contains("ms more than the statement's 100.000 ms");
   }
 
   @Test

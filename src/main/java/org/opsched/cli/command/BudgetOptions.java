@@ -20,6 +20,13 @@ public final class BudgetOptions {
   @Nullable Duration timeLimit;
 
   @Option(
+      names = "--time-cap",
+      paramLabel = "TIME",
+      converter = DurationConverter.class,
+      description = "Search as usual, but for at most this long.")
+  @Nullable Duration timeCap;
+
+  @Option(
       names = "--work",
       paramLabel = "STEPS",
       description =
@@ -44,6 +51,7 @@ public final class BudgetOptions {
   public Budget toBudget() {
     Budget budget = Budget.standard().withSeed(seed).withThreads(threads).withTargetGap(gap);
     budget = work == null ? budget : budget.withWork(work);
+    budget = timeCap == null ? budget : budget.withTimeCap(timeCap);
     return timeLimit == null ? budget : budget.withTimeLimit(timeLimit);
   }
 

@@ -29,7 +29,7 @@ public final class EvaluateCommand extends FileCommand {
   @Parameters(
       index = "1",
       paramLabel = "RESULT",
-      description = "JSON with an \"assignment\" from ids to processors.")
+      description = "JSON with an \"assignment\" from ids to processors, or a partition file.")
   String resultFile = "";
 
   @Mixin GraphOptions input = new GraphOptions();
@@ -71,7 +71,7 @@ public final class EvaluateCommand extends FileCommand {
   }
 
   private void evaluate(String name, GraphFile file) throws IOException {
-    Result result = readResult();
+    Result result = readResult(file);
     Map<String, Integer> assignment = result.assignment;
     int used = assignment.values().stream().mapToInt(processor -> processor + 1).max().orElse(1);
     if (problems.processors(file).isEmpty()) {
@@ -112,9 +112,13 @@ public final class EvaluateCommand extends FileCommand {
 
   private record Result(Map<String, Integer> assignment, Optional<Map<String, Integer>> phases) {}
 
-  private Result readResult() {
+  private Result readResult(GraphFile file) {
     try (BufferedReader source = open(resultFile)) {
       String text = TextInput.readAll(source);
+      if (!text.contains("{")) {
+        return new Result(
+            AssignmentFiles.readPartition(new StringReader(text), file.graph()), Optional.empty());
+      }
       return new Result(
           AssignmentFiles.readJson(new StringReader(text)),
           AssignmentFiles.readPhases(new StringReader(text)));

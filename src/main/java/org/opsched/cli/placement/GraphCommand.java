@@ -38,7 +38,7 @@ abstract class GraphCommand extends FileCommand {
 
   @Override
   protected List<String> otherInputs() {
-    return input.clusterFile();
+    return input.namedFiles();
   }
 
   @Override

@@ -49,13 +49,21 @@ final class GraphOptions {
   @Nullable Path cluster;
 
   @Option(
+      names = "--fix",
+      paramLabel = "FILE",
+      description = "An hMETIS fix file: for each operator, a line with its processor or -1.")
+  @Nullable Path pins;
+
+  @Option(
       names = "--shared-outputs",
       description =
           "Read a plan's result with several readers, such as a CTE, as one that a processor pays for once.")
   boolean sharedOutputs;
 
-  List<String> clusterFile() {
-    return Stream.ofNullable(cluster).map(file -> file.toAbsolutePath().toString()).toList();
+  List<String> namedFiles() {
+    return Stream.concat(Stream.ofNullable(cluster), Stream.ofNullable(pins))
+        .map(file -> file.toAbsolutePath().toString())
+        .toList();
   }
 
   /** Returns whether a file's extension is that of a graph format, or --input makes up for it. */
@@ -75,6 +83,7 @@ final class GraphOptions {
     options =
         edgeCostAttribute == null ? options : options.withEdgeCostAttribute(edgeCostAttribute);
     options = cluster == null ? options : options.withCluster(cluster);
+    options = pins == null ? options : options.withPins(pins);
     options = options.withSharedOutputs(sharedOutputs);
     List<GraphFile> graphs =
         file.equals("-")

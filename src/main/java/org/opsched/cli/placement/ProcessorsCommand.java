@@ -97,7 +97,7 @@ public final class ProcessorsCommand extends SolverCommand {
             json.writeArrayFieldStart("curve");
             for (Schedule<String> point : timed.answer()) {
               json.writeStartObject();
-              ScheduleJson.writeQuality(json, point, file);
+              ScheduleJson.writeQuality(json, point, point, file);
               json.writeEndObject();
             }
             json.writeEndArray();

@@ -97,7 +97,7 @@ public final class ReplicateCommand extends SolverCommand {
   private static void write(
       JsonGenerator json, Replication<String> result, GraphFile file, long nanos)
       throws IOException {
-    ScheduleJson.write(json, result.schedule(), file, nanos);
+    ScheduleJson.write(json, result.schedule(), result, file, nanos);
     if (result.unreplicated().isPresent()) {
       json.writeNumberField(
           "unreplicatedResponseTime", file.inFileUnit(result.unreplicated().get().responseTime()));

@@ -40,11 +40,7 @@ final class ReplicationReport {
     } else {
       printFragments();
     }
-    out.println(
-        "No choice of degrees gives less than "
-            + (amount(result.lowerBound()) + " " + file.unit()).strip()
-            + ". The bound below is for these degrees.");
-    new ScheduleReport<>(out, result.schedule(), file).print(name, solveNanos);
+    new ScheduleReport<>(out, result.schedule(), result, file).print(name, solveNanos);
   }
 
   private void printFragments() {

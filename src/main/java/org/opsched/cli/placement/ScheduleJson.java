@@ -5,10 +5,13 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.opsched.graph.Schedule;
 import org.opsched.io.GraphFile;
+import org.opsched.report.Diagnosis;
+import org.opsched.run.Result;
 
 /** Writes a schedule as the fields of a result line, in the file's own unit. */
 final class ScheduleJson {
@@ -37,7 +40,14 @@ final class ScheduleJson {
 
   static void write(JsonGenerator json, Schedule<?> schedule, GraphFile file, long solveNanos)
       throws IOException {
-    writeQuality(json, schedule, file);
+    write(json, schedule, schedule, file, solveNanos);
+  }
+
+  /** The claim is what is proven about the question that the schedule answers. */
+  static void write(
+      JsonGenerator json, Schedule<?> schedule, Result<Long> claim, GraphFile file, long solveNanos)
+      throws IOException {
+    writeQuality(json, schedule, claim, file);
     json.writeStringField("solver", schedule.solver());
     writeTime(json, solveNanos);
     if (!file.unit().isEmpty()) {
@@ -59,6 +69,10 @@ final class ScheduleJson {
       }
       json.writeEndArray();
     }
+    Optional<Schedule<?>> oneRun = Diagnosis.asOneRun(schedule);
+    if (oneRun.isPresent()) {
+      json.writeNumberField("oneRunTime", file.inFileUnit(oneRun.get().responseTime()));
+    }
     if (file.ranInParallel()) {
       json.writeBooleanField("ranInParallel", true);
     }
@@ -74,14 +88,15 @@ final class ScheduleJson {
     }
   }
 
-  static void writeQuality(JsonGenerator json, Schedule<?> schedule, GraphFile file)
+  static void writeQuality(
+      JsonGenerator json, Schedule<?> schedule, Result<Long> claim, GraphFile file)
       throws IOException {
     json.writeNumberField("processors", schedule.problem().processors());
     json.writeNumberField("responseTime", file.inFileUnit(schedule.responseTime()));
-    json.writeNumberField("lowerBound", file.inFileUnit(schedule.lowerBound()));
-    json.writeNumberField("gap", schedule.gap());
-    json.writeStringField("status", schedule.status().name());
-    json.writeStringField("stopReason", schedule.stopReason().name());
+    json.writeNumberField("lowerBound", file.inFileUnit(claim.bound()));
+    json.writeNumberField("gap", claim.gap());
+    json.writeStringField("status", claim.status().name());
+    json.writeStringField("stopReason", claim.stopReason().name());
   }
 
   static void writeTime(JsonGenerator json, long solveNanos) throws IOException {

@@ -13,6 +13,7 @@ import org.opsched.graph.Schedule;
 import org.opsched.io.GraphFile;
 import org.opsched.report.Diagnosis;
 import org.opsched.report.Roster;
+import org.opsched.run.Result;
 import org.opsched.run.Status;
 import org.opsched.run.StopReason;
 
@@ -29,11 +30,18 @@ final class ScheduleReport<V> {
 
   private final PrintWriter out;
   private final Schedule<V> schedule;
+  private final Result<Long> claim;
   private final OperatorGraph<V> graph;
   private final GraphFile file;
   private final Roster roster;
 
   ScheduleReport(PrintWriter out, Schedule<V> schedule, GraphFile file) {
+    this(out, schedule, schedule, file);
+  }
+
+  /** The claim is what is proven about the question that the schedule answers. */
+  ScheduleReport(PrintWriter out, Schedule<V> schedule, Result<Long> claim, GraphFile file) {
+    this.claim = claim;
     this.out = out;
     this.schedule = schedule;
     this.graph = schedule.problem().graph();
@@ -50,20 +58,27 @@ final class ScheduleReport<V> {
         schedule.problem().processors());
     line(
         "Response time  %s (%s, speed-up %.2f over one processor)",
-        withUnit(schedule.responseTime()), schedule.status(), schedule.speedUp());
+        withUnit(schedule.responseTime()), claim.status(), schedule.speedUp());
+    if (!schedule.problem().isOneRun() && graph.flowTable().hasBlocking()) {
+      line("               as the period of a stream, which ignores the graph's blocking edges");
+    }
     line(
         "Lower bound    %s (gap %s)",
-        withUnit(schedule.lowerBound()),
-        schedule.gap() > 0 && schedule.gap() < 1e-4
-            ? "under 0.01%"
-            : Diagnosis.percent(schedule.gap(), 2));
+        withUnit(claim.bound()),
+        claim.gap() > 0 && claim.gap() < 1e-4 ? "under 0.01%" : Diagnosis.percent(claim.gap(), 2));
     if (file.ranInParallel() && graph.equals(file.graph())) {
       line(
           "               for whole operators only: this plan already ran in parallel, so this is no limit on the query; use replicate");
     }
+    Diagnosis.asOneRun(schedule)
+        .ifPresent(
+            run ->
+                line(
+                    "One run        %s with this assignment, in %d phases; --one-run minimises that",
+                    withUnit(run.responseTime()), run.phaseCount()));
     line(
         "Solver         %s, %.1f ms, %s",
-        schedule.solver(), solveNanos / 1e6, explain(schedule.stopReason()));
+        schedule.solver(), solveNanos / 1e6, explain(claim.stopReason()));
     if (!schedule.statistics().isEmpty()) {
       line(
           "Statistics     %s",
@@ -188,7 +203,7 @@ final class ScheduleReport<V> {
   }
 
   private String whyIdle() {
-    if (schedule.status() == Status.OPTIMAL) {
+    if (claim.status() == Status.OPTIMAL) {
       return ", as using them cannot lower the response time";
     }
     return SEARCHING_SOLVERS.contains(schedule.solver())

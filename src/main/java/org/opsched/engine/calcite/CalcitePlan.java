@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.opsched.InvalidInputException;
+import org.opsched.graph.Flow;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.PlacementProblem;
 import org.opsched.solver.replication.Parallelism;
@@ -36,7 +37,6 @@ public final class CalcitePlan {
   private final RelNode root;
   private final OperatorGraph<RelNode> graph;
   private final double unit;
-  private final List<OperatorGraph.Edge<RelNode>> blockingEdges;
   private final List<String> fallbacks;
   private final Streams streams;
   private final Parallelism<RelNode> parallelism;
@@ -106,11 +106,6 @@ public final class CalcitePlan {
     streams.addEdges(builder);
     graph = builder.build();
     parallelism = streams.parallelism(graph, estimates);
-    Set<List<RelNode>> blocking = streams.awaitedPairs();
-    blockingEdges =
-        graph.edges().stream()
-            .filter(edge -> blocking.contains(List.of(edge.from(), edge.to())))
-            .toList();
     fallbacks = estimates.fallbacks();
   }
 
@@ -172,9 +167,14 @@ public final class CalcitePlan {
     return unit;
   }
 
-  /** Returns the edges whose consumer reads all rows before it gives one. */
+  /**
+   * Returns the edges that deliver nothing until their producer has finished, as in {@link #graph}.
+   */
   public List<OperatorGraph.Edge<RelNode>> blockingEdges() {
-    return blockingEdges;
+    return graph.flows().stream()
+        .filter(Flow::blocking)
+        .map(flow -> new OperatorGraph.Edge<>(flow.from(), flow.readers().get(0), flow.cost()))
+        .toList();
   }
 
   /** Returns a sentence for each estimate that was missing or not credible, with what was taken. */

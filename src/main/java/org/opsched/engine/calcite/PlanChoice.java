@@ -17,13 +17,13 @@ import org.opsched.solver.replication.Replication;
  */
 public final class PlanChoice {
   private final CalcitePlan plan;
-  private final Schedule<RelNode> schedule;
+  private final @Nullable Schedule<RelNode> schedule;
   private final @Nullable Replication<RelNode> replication;
   private final List<Double> responseTimes;
 
   private PlanChoice(
       CalcitePlan plan,
-      Schedule<RelNode> schedule,
+      @Nullable Schedule<RelNode> schedule,
       @Nullable Replication<RelNode> replication,
       List<Double> responseTimes) {
     this.plan = plan;
@@ -55,8 +55,7 @@ public final class PlanChoice {
         candidates.stream().map(plan -> plan.parallelise(processors)).toList();
     List<Double> times = inModelUnit(candidates, runs.stream().map(Replication::schedule).toList());
     int best = best(candidates, times);
-    return new PlanChoice(
-        candidates.get(best), runs.get(best).unreplicated().orElseThrow(), runs.get(best), times);
+    return new PlanChoice(candidates.get(best), null, runs.get(best), times);
   }
 
   private static List<Double> inModelUnit(
@@ -82,8 +81,17 @@ public final class PlanChoice {
     return plan;
   }
 
-  /** Returns the schedule of the chosen plan's whole operators. */
+  /**
+   * Returns the schedule whose time was compared, if the plan was chosen by {@link #fastest}.
+   *
+   * @throws IllegalStateException after {@link #fastestRun}, whose schedule is of replicas and is
+   *     in {@link #replication}
+   */
   public Schedule<RelNode> schedule() {
+    if (schedule == null) {
+      throw new IllegalStateException(
+          "fastestRun compared schedules of replicas; use replication().orElseThrow().schedule()");
+    }
     return schedule;
   }
 

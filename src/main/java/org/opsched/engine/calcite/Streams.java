@@ -5,7 +5,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
 import org.apache.calcite.rel.RelNode;
@@ -102,13 +101,6 @@ final class Streams {
                                 alike.stream().map(Stream::consumer).toList(),
                                 cost,
                                 blocks(alike.get(0))))));
-  }
-
-  Set<List<RelNode>> awaitedPairs() {
-    return all.stream()
-        .filter(Stream::awaited)
-        .map(stream -> List.of(stream.producer, stream.consumer))
-        .collect(Collectors.toSet());
   }
 
   private @Nullable RelNode consumerOf(RelNode node) {

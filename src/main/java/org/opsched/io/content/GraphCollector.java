@@ -1,6 +1,9 @@
 package org.opsched.io.content;
 
+import java.io.BufferedReader;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -25,16 +28,19 @@ import org.opsched.graph.PlacementProblem;
 import org.opsched.graph.Processor;
 import org.opsched.io.plan.PlanSink;
 import org.opsched.solver.replication.Parallelism;
+import org.opsched.text.TextInput;
 
 /** Takes what any reader finds, in any order, and scales its decimal costs to 64-bit integers. */
 public final class GraphCollector implements PlanSink {
   private static final int MAX_WARNINGS = 20;
 
-  public final Constraints.Builder<String> constraints = Constraints.builder();
+  public final Constraints.Builder<String> constraints =
+      Constraints.<String>builder().ordered(false); // an option may order a file's stages
   public final Map<String, Integer> maxReplicas = new LinkedHashMap<>();
   public final Parallelism.Builder<String> parallelism = Parallelism.builder();
   public final ClusterJson cluster = new ClusterJson();
   public String unit = "";
+  public boolean oneRun;
 
   private final List<String> operators = new ArrayList<>();
   private final DecimalColumn operatorCosts = new DecimalColumn();
@@ -185,11 +191,13 @@ public final class GraphCollector implements PlanSink {
     Optional<Cluster> processors = machines.toCluster(memoryDecimals);
     int decimals = chooseDecimals(processors.orElse(Cluster.identical(1)));
     onScale.forEach(step -> step.accept(decimals));
+    options.pins().ifPresent(this::pinFrom);
     GraphContent<String> content =
         new GraphContent<>(
             graph(decimals),
             processors,
             constraints.build(),
+            oneRun,
             Collections.unmodifiableMap(maxReplicas),
             parallelism.build(),
             decimals,
@@ -197,6 +205,16 @@ public final class GraphCollector implements PlanSink {
     PlacementProblem.of(content.graph(), checkKinds(processors))
         .withConstraints(content.constraints());
     return new CollectedGraph(content, unit, ranInParallel, List.copyOf(warnings));
+  }
+
+  private void pinFrom(Path file) {
+    try (BufferedReader text = TextInput.open(file, options.charset())) {
+      PartitionText.read(text, operators).forEach(constraints::pin);
+    } catch (IOException e) {
+      throw new InvalidInputException(file + ": " + TextInput.explain(e).getMessage(), e);
+    } catch (InvalidInputException e) {
+      throw new InvalidInputException(file + ": " + e.getMessage(), e);
+    }
   }
 
   private int chooseDecimals(Cluster processors) {

@@ -19,13 +19,14 @@ public record GraphContent<V>(
     OperatorGraph<V> graph,
     Optional<Cluster> cluster,
     Constraints<V> constraints,
+    boolean oneRun,
     Map<V, Integer> maxReplicas,
     Parallelism<V> parallelism,
     int decimals,
     int memoryDecimals) {
   public static <V> GraphContent<V> of(OperatorGraph<V> graph) {
     return new GraphContent<>(
-        graph, Optional.empty(), Constraints.none(), Map.of(), Parallelism.none(), 0, 0);
+        graph, Optional.empty(), Constraints.none(), false, Map.of(), Parallelism.none(), 0, 0);
   }
 
   public static <V> GraphContent<V> of(
@@ -34,6 +35,7 @@ public record GraphContent<V>(
         problem.graph(),
         Optional.of(problem.cluster()),
         problem.constraints(),
+        problem.isOneRun(),
         Map.of(),
         Parallelism.none(),
         decimals,
@@ -51,6 +53,7 @@ public record GraphContent<V>(
         "memory needs",
         !constraints.memory().isEmpty() && constraints.memoryPerProcessor().isEmpty());
     present.put("backward marks", !constraints.backward().isEmpty());
+    present.put("that it is one run", oneRun);
     present.put("maxReplicas", !maxReplicas.isEmpty());
     present.put("blocking marks", graph.flowTable().hasBlocking());
     present.put("exchanges and other marks for replicate", !parallelism.isEmpty());

@@ -12,4 +12,5 @@ public record ReadSettings(
     Optional<String> costAttribute,
     Optional<String> edgeCostAttribute,
     Optional<Path> cluster,
+    Optional<Path> pins,
     boolean sharedOutputs) {}

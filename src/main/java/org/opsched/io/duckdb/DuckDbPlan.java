@@ -1,25 +1,25 @@
 package org.opsched.io.duckdb;
 
+import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.opsched.InvalidInputException;
+import org.opsched.io.plan.PlanGuard;
 import org.opsched.io.plan.PlanSink;
 import org.opsched.primitive.Digraph;
 import org.opsched.primitive.IntList;
 
 /**
  * Turns DuckDB's JSON profile, or its {@code EXPLAIN (FORMAT JSON)}, into one operator for each
- * node. A profile times each operator apart from its children, summed over all threads.
+ * node. It reads versions 1.1 to 2.0.
  */
 public final class DuckDbPlan {
   /** The milliseconds that each end of an edge pays for a row, unless the caller says otherwise. */
@@ -37,99 +37,131 @@ public final class DuckDbPlan {
 
   /** Returns whether this is a profile, or the list of roots that EXPLAIN prints. */
   public static boolean matches(JsonNode root) {
-    JsonNode top = topOf(root);
-    return top.path("children").isArray()
-        && (top.has("operator_type") || (top.has("name") && top.path("extra_info").isObject()));
-  }
-
-  private static JsonNode topOf(JsonNode root) {
-    return root.isArray() ? root.path(0) : root.path("children").path(0);
+    return Dialect.of(root).isPresent();
   }
 
   /** Reads a plan that {@link #matches}, and returns the unit of its costs. */
   public static String read(
       JsonNode root, Optional<BigDecimal> rowCost, boolean sharedOutputs, PlanSink sink) {
+    Dialect dialect = Dialect.of(root).orElseThrow();
     DuckDbPlan plan = new DuckDbPlan();
-    plan.collect(topOf(root));
-    plan.connect();
-    boolean timed = plan.nodes.stream().allMatch(node -> node.json.has("operator_timing"));
-    if (!timed) {
+    plan.collect(root.at(dialect.top), dialect, sink);
+    List<DuckNode> inputsFirst = plan.connect();
+    RowCounts.assign(inputsFirst, dialect);
+    boolean timed = plan.nodes.stream().anyMatch(node -> node.json.has(dialect.seconds));
+    double latency = timed ? latency(root, dialect, sink) : 0;
+    if (timed) {
+      OwnTimes.assign(plan.nodes, root, dialect, latency);
+    } else {
       sink.warn(
           "the plan has no times, so a node costs the rows that it handles; run EXPLAIN (ANALYZE, FORMAT JSON)");
+      for (DuckNode node : plan.nodes) {
+        node.cost = node.rows + node.inputs.stream().mapToDouble(input -> input.rows).sum();
+      }
     }
     double price = rowCost.orElse(timed ? TIMED_ROW_COST : BigDecimal.ONE).doubleValue();
-    double total = 0;
+    Threads threads = new Threads(inputsFirst, dialect, root.at(dialect.statement).asText());
     for (DuckNode node : plan.nodes) {
-      double cost =
-          timed
-              ? ownTime(node)
-              : node.rows + node.inputs.stream().mapToDouble(input -> input.rows).sum();
-      total += cost;
-      sink.operator(node.id, rounded(cost, node.id));
-      addEdges(node, price, sharedOutputs, sink);
+      sink.operator(node.id, rounded(node.cost, node.id));
+      addFlows(node, price, sharedOutputs, sink);
+      addMarks(node, threads, price, sink);
     }
-    if (timed && root.has("latency")) {
-      plan.addTheRest(1000 * number(root, "latency", "the query"), total, sink);
+    if (latency > 0) {
+      plan.addTheRest(latency, sink);
     }
     return timed ? "ms" : "rows";
   }
 
-  /** A recursion's timer runs on while its recursive side does. */
-  private static double ownTime(DuckNode node) {
-    double time = 1000 * number(node.json, "operator_timing", node.id);
-    Deque<DuckNode> within =
-        new ArrayDeque<>(node.recurses() ? node.children.stream().skip(1).toList() : List.of());
-    while (!within.isEmpty()) {
-      DuckNode inner = within.pop();
-      time = Math.max(0, time - 1000 * number(inner.json, "operator_timing", inner.id));
-      within.addAll(inner.recurses() ? inner.children.stream().limit(1).toList() : inner.children);
+  /** Up to 1.4, EXPLAIN ANALYZE prints 0, as the statement has not yet ended. */
+  private static double latency(JsonNode root, Dialect dialect, PlanSink sink) {
+    JsonPointer at = JsonPointer.compile(dialect.latency);
+    double latency =
+        root.at(at).isMissingNode()
+            ? 0
+            : PlanGuard.figure(
+                root.at(at.head()), at.last().getMatchingProperty(), "the profile", "");
+    if (latency == 0) {
+      sink.warn(
+          "the profile has no latency, so the time outside its operators is missing; write one with PRAGMA enable_profiling = 'json'");
     }
-    return time;
+    return 1000 * latency;
   }
 
-  private void collect(JsonNode top) {
-    nodes.add(new DuckNode(top, 0, null));
+  private void collect(JsonNode top, Dialect dialect, PlanSink sink) {
+    nodes.add(new DuckNode(top, dialect, 0, null));
     for (int at = 0; at < nodes.size(); at++) {
       DuckNode node = nodes.get(at);
       for (JsonNode child : node.json.path("children")) {
-        node.children.add(new DuckNode(child, nodes.size(), node));
+        node.children.add(new DuckNode(child, dialect, nodes.size(), node));
         nodes.add(node.children.get(node.children.size() - 1));
       }
+    }
+    // Of two missing metrics, the rows are named first, as nothing can be priced without them.
+    if (dialect != Dialect.PLAN) {
+      nodes.forEach(node -> RowCounts.counted(node, dialect));
+    }
+    nodes.forEach(node -> check(node, dialect, sink));
+  }
+
+  private static void check(DuckNode node, Dialect dialect, PlanSink sink) {
+    String name = "node '" + node.id + "'";
+    if (node.type.isEmpty()) {
+      throw new InvalidInputException(name + " has no \"" + dialect.type + "\"");
+    }
+    if (!node.json.path("extra_info").isObject()) {
+      throw new InvalidInputException(
+          name
+              + " has no \"extra_info\", which says how it runs and what it reads; "
+              + dialect.remedy(
+                  dialect == Dialect.PROFILE_1_1 ? "EXTRA_INFO" : "operator.extra_info"));
+    }
+    if (node.kind == Kind.STORE && node.children.size() < 2) {
+      throw new InvalidInputException(name + " lacks one of its two \"children\"");
+    }
+    if (node.kind == Kind.LOGICAL) {
+      throw new InvalidInputException(
+          "this is DuckDB's logical plan; SET explain_output = 'physical_only'");
+    }
+    if (node.kind == Kind.UNKNOWN) {
+      sink.warn(
+          node.type
+              + " is not known from DuckDB 1.1 to 2.0, so its pipeline is taken to be serial");
     }
   }
 
   private static DuckNode resultOf(DuckNode node) {
     DuckNode result = node;
-    while (result.stores()) {
+    while (result.kind == Kind.STORE) {
       result = result.children.get(1);
     }
     return result;
   }
 
-  private void connect() {
+  /** Returns the nodes, each after its inputs. */
+  private List<DuckNode> connect() {
     Map<String, DuckNode> stored = new HashMap<>();
     for (DuckNode node : nodes) {
-      for (DuckNode child : node.stores() ? node.children.subList(0, 1) : node.children) {
+      boolean stores = node.kind == Kind.STORE;
+      for (DuckNode child : stores ? node.children.subList(0, 1) : node.children) {
         link(resultOf(child), node);
       }
-      if (node.stores() && node.is("CTE")) {
-        stored.put("CTE " + node.info("Table Index"), node);
-      } else if (node.stores()) {
+      if (node.type.equals("CTE")) {
+        stored.put("CTE_SCAN " + node.info("Table Index"), node);
+      } else if (stores) {
         // A delimited join keeps its input for the real join, and that input's distinct keys for
-        // its scans.
+        // its scans. Version 1.1's estimated plan leaves out the step between.
         node.children.get(1).children.stream()
-            .filter(child -> child.is("COLUMN_DATA_SCAN", "DUMMY_SCAN"))
+            .filter(child -> List.of("COLUMN_DATA_SCAN", "DUMMY_SCAN").contains(child.type))
             .limit(1)
             .forEach(scan -> link(node, scan));
-        for (DuckNode distinct : node.children.subList(2, node.children.size())) {
-          link(node, distinct);
-          stored.put("DELIM " + node.info("Delim Index"), distinct);
+        DuckNode keys = node.children.size() > 2 ? node.children.get(2) : node;
+        if (keys != node) {
+          link(node, keys);
         }
+        stored.put("DELIM_SCAN " + node.info("Delim Index"), keys);
       }
       DuckNode source =
-          node.is("CTE_SCAN")
-              ? stored.get("CTE " + node.info("CTE Index"))
-              : node.is("DELIM_SCAN") ? stored.get("DELIM " + node.info("Delim Index")) : null;
+          stored.get(node.type + " " + node.info("CTE Index") + node.info("Delim Index"));
       if (source != null) {
         link(source, node);
       }
@@ -143,8 +175,11 @@ public final class DuckDbPlan {
         ends.add(Objects.requireNonNull(numberOf.get(reader)));
       }
     }
-    Arrays.stream(new Digraph(nodes.size(), ends).topologicalOrder())
-        .forEach(at -> nodes.get(at).measure());
+    int[] order = new Digraph(nodes.size(), ends).topologicalOrder();
+    if (order.length < nodes.size()) {
+      throw new InvalidInputException("a CTE of this plan reads itself");
+    }
+    return Arrays.stream(order).mapToObj(nodes::get).toList();
   }
 
   private static void link(DuckNode from, DuckNode to) {
@@ -152,12 +187,7 @@ public final class DuckDbPlan {
     to.inputs.add(from);
   }
 
-  private static void addEdges(DuckNode node, double price, boolean sharedOutputs, PlanSink sink) {
-    if (node.isSerial()) {
-      sink.parallelism().serial(node.id);
-    } else if (node.skew > 0) {
-      sink.parallelism().skew(node.id, node.skew);
-    }
+  private static void addFlows(DuckNode node, double price, boolean sharedOutputs, PlanSink sink) {
     List<String> readers = node.readers.stream().map(reader -> reader.id).toList();
     int perFlow = sharedOutputs ? readers.size() : 1;
     for (int first = 0; first < readers.size(); first += perFlow) {
@@ -167,10 +197,24 @@ public final class DuckDbPlan {
           rounded(node.rows * price, node.id),
           node.readers.get(first).waitsFor(node));
     }
+  }
+
+  private static void addMarks(DuckNode node, Threads threads, double price, PlanSink sink) {
+    if (threads.isSerial(node)) {
+      sink.parallelism().serial(node.id);
+    } else {
+      sink.parallelism().skew(node.id, threads.grain(node));
+    }
     for (DuckNode reader : node.readers) {
-      sink.parallelism().exchange(node.id, reader.id, reader.exchangeFrom(node));
-      if ((reader.groups() || reader.is("TOP_N")) && reader.inputs.size() == 1) {
+      sink.parallelism().exchange(node.id, reader.id, threads.exchange(node, reader));
+      if (threads.isSerial(node) || reader.inputs.size() > 1) {
+        continue;
+      }
+      if (threads.combines(reader)) {
         sink.combined(node.id, reader.id, rounded(reader.rows * price, reader.id));
+      } else if (reader.kind == Kind.SORT) {
+        double passes = Math.max(2, StrictMath.log(node.rows) / StrictMath.log(2));
+        sink.merged(node.id, reader.id, rounded(reader.cost / passes, reader.id));
       }
     }
   }
@@ -179,7 +223,8 @@ public final class DuckDbPlan {
    * Planning and finishing are in no operator, so one stands for them, and the costs add up to the
    * latency.
    */
-  private void addTheRest(double latency, double inOperators, PlanSink sink) {
+  private void addTheRest(double latency, PlanSink sink) {
+    double inOperators = nodes.stream().mapToDouble(node -> node.cost).sum();
     if (inOperators > PARALLEL * latency) {
       sink.ranInParallel();
     } else {
@@ -188,13 +233,6 @@ public final class DuckDbPlan {
       sink.flow(resultOf(nodes.get(0)).id, List.of(id), BigDecimal.ZERO, true);
       sink.parallelism().serial(id);
     }
-  }
-
-  private static double number(JsonNode json, String key, String owner) {
-    if (!json.path(key).isNumber()) {
-      throw new InvalidInputException("the \"" + key + "\" of '" + owner + "' is not a number");
-    }
-    return json.path(key).asDouble();
   }
 
   private static BigDecimal rounded(double cost, String id) {

@@ -2,18 +2,19 @@ package org.opsched.io.duckdb;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.opsched.solver.replication.Exchange;
 
-/** A physical operator of DuckDB, and how it runs. */
+/** A physical operator of DuckDB, and what has been worked out about it. */
 final class DuckNode {
-  /** DuckDB hands a table to its threads in row groups of this size. */
-  private static final double ROW_GROUP = 122_880;
-
   final JsonNode json;
   final String id;
+  final String type;
+  final Kind kind;
+
+  /** Whether it is on the side of a recursion that runs again and again. */
+  final boolean repeats;
+
   final List<DuckNode> children = new ArrayList<>();
 
   /** Where its rows come from. That is not its children around a CTE or a delimited join. */
@@ -21,116 +22,67 @@ final class DuckNode {
 
   final List<DuckNode> readers = new ArrayList<>();
   double rows;
+  double cost;
 
-  /** The share of the largest portion in which its rows come. */
-  double skew;
-
-  private final String type;
-  private final boolean inRecursion;
-
-  DuckNode(JsonNode json, int number, @Nullable DuckNode parent) {
+  DuckNode(JsonNode json, Dialect dialect, int number, @Nullable DuckNode parent) {
     this.json = json;
-    type =
-        json.path(
-                json.has("operator_name")
-                    ? "operator_name"
-                    : json.has("name") ? "name" : "operator_type")
-            .asText()
-            .strip();
-    String table = info("Table");
+    type = json.path(dialect.type).asText().strip();
+    kind = Kind.of(type, json.path("children").isEmpty());
+    String table = table().substring(table().lastIndexOf('.') + 1);
     id =
         number
             + ":"
-            + type
-            + (table.isEmpty() ? "" : "(" + table.substring(table.lastIndexOf('.') + 1) + ")");
-    inRecursion = parent != null && (parent.inRecursion || parent.recurses());
+            + json.path("operator_name").asText(type).strip()
+            + (table.isEmpty() ? "" : "(" + table + ")");
+    repeats =
+        parent != null
+            && (parent.repeats || (parent.kind == Kind.RECURSION && !parent.children.isEmpty()));
+  }
+
+  /** Returns an entry of its description, which DuckDB makes a list if it has several lines. */
+  List<String> lines(String key) {
+    JsonNode entry = json.path("extra_info").path(key);
+    List<String> lines = new ArrayList<>();
+    (entry.isValueNode() ? List.of(entry) : entry).forEach(line -> lines.add(line.asText()));
+    return lines;
   }
 
   String info(String key) {
-    return json.path("extra_info").path(key).asText();
+    return String.join("\n", lines(key));
   }
 
-  boolean is(String... types) {
-    return Arrays.asList(types).contains(type);
+  /** Version 1.1 has the name under "Text". */
+  String table() {
+    return kind == Kind.SCAN && info("Table").isEmpty() && info("Function").isEmpty()
+        ? info("Text")
+        : info("Table");
   }
 
-  /**
-   * Returns whether it stores its first child's rows for scans below its second, whose rows it
-   * stands for.
-   */
-  boolean stores() {
-    return (is("CTE") || type.endsWith("DELIM_JOIN")) && children.size() >= 2;
+  /** Returns 0 if there is none, which is also what DuckDB prints in place of one. */
+  double estimate() {
+    return json.path("extra_info").path("Estimated Cardinality").asDouble();
   }
 
-  boolean recurses() {
-    return type.startsWith("REC") && !type.endsWith("SCAN");
-  }
-
-  boolean isJoin() {
-    return (type.endsWith("_JOIN") || is("CROSS_PRODUCT")) && inputs.size() == 2;
-  }
-
-  boolean groups() {
-    return type.endsWith("GROUP_BY") || is("UNGROUPED_AGGREGATE", "PARTITIONED_AGGREGATE");
-  }
-
-  /** Returns whether it gives no row before it has read all. */
   boolean holdsBack() {
-    return !inRecursion && (stores() || groups() || is("ORDER_BY", "TOP_N", "WINDOW"));
+    // These joins give the build side's rows, once the last probe has marked them.
+    return !repeats && (kind.holdsBack || info("Join Type").matches("RIGHT_(SEMI|ANTI)"));
   }
 
+  boolean isBuildSide(DuckNode input) {
+    return kind != Kind.UNION
+        && kind != Kind.RECURSION
+        && inputs.size() == 2
+        && inputs.get(1) == input
+        && !type.equals("POSITIONAL_SCAN");
+  }
+
+  /** Returns whether it starts only when an input has finished. */
   boolean waitsFor(DuckNode input) {
     return input.holdsBack()
         || input.readers.size() > 1
-        || (!inRecursion && isJoin() && inputs.get(1) == input);
-  }
-
-  boolean isSerial() {
-    return inRecursion
-        || recurses()
-        || type.contains("LIMIT")
-        || is(
-            "UNGROUPED_AGGREGATE",
-            "TOP_N",
-            "STREAMING_WINDOW",
-            "POSITIONAL_JOIN",
-            "INSERT",
-            "UPDATE",
-            "DELETE")
-        || (is("WINDOW") && !json.path("extra_info").toString().contains("PARTITION BY"))
-        || (isJoin() && !is("HASH_JOIN") && keepsUnmatchedBuildRows());
-  }
-
-  private boolean keepsUnmatchedBuildRows() {
-    return info("Join Type").startsWith("RIGHT") || info("Join Type").equals("FULL");
-  }
-
-  Exchange exchangeFrom(DuckNode input) {
-    if (isSerial()) {
-      return Exchange.GATHER;
-    }
-    if (isJoin() && inputs.get(1) == input) {
-      return !is("HASH_JOIN")
-          ? Exchange.BROADCAST
-          : keepsUnmatchedBuildRows() ? Exchange.HASH : Exchange.HASH_OR_BROADCAST;
-    }
-    return input.isSerial() || groups() || is("HASH_JOIN", "ORDER_BY", "WINDOW")
-        ? Exchange.HASH
-        : Exchange.FORWARD;
-  }
-
-  /** A pipeline is no more parallel than its source. The inputs must have been measured. */
-  void measure() {
-    double read = inputs.stream().mapToDouble(input -> input.rows).max().orElse(1);
-    JsonNode count =
-        json.has("operator_cardinality")
-            ? json.get("operator_cardinality")
-            : json.path("extra_info").path("Estimated Cardinality");
-    rows = stores() ? read : count.asDouble(is("UNGROUPED_AGGREGATE") ? 1 : read);
-    double scanned = json.path("operator_rows_scanned").asDouble();
-    skew =
-        inputs.isEmpty()
-            ? (scanned > 0 && !info("Table").isEmpty() ? Math.min(1, ROW_GROUP / scanned) : 0)
-            : inputs.get(0).holdsBack() || is("UNION") ? 0 : inputs.get(0).skew;
+        || (!repeats
+            && (isBuildSide(input)
+                || kind == Kind.SORTING_JOIN
+                || (kind == Kind.RECURSION && !input.repeats)));
   }
 }

@@ -12,6 +12,7 @@ import org.opsched.InvalidInputException;
 import org.opsched.io.content.CollectedGraph;
 import org.opsched.io.content.GraphCollector;
 import org.opsched.io.content.ReadSettings;
+import org.opsched.io.datafusion.DataFusionPlan;
 import org.opsched.io.duckdb.DuckDbPlan;
 import org.opsched.io.flink.FlinkPlan;
 import org.opsched.io.postgres.PostgresPlan;
@@ -29,12 +30,18 @@ public final class JsonShapes {
       Pattern.compile(
           "\\s*+\\{\\s*+\"(?:(?:Plan|Query Text|QUERY PLAN)\"|timestamp\":[^\\n]*\"backend_type\")");
 
+  /** An event log is one object to a line. */
+  private static final Pattern FROM_SPARK = Pattern.compile("\\s*+\\{\\s*+\"Event\"\\s*+:");
+
   private JsonShapes() {}
 
   /** Returns each graph in the text. Only PostgreSQL's plans can be several. */
   public static List<CollectedGraph> read(BufferedReader text, ReadSettings options)
       throws IOException {
     String start = peek(text);
+    if (FROM_SPARK.matcher(start).lookingAt()) {
+      throw OtherInputs.explain(start);
+    }
     if (!BARE_OBJECT.matcher(start).lookingAt() || FROM_POSTGRES.matcher(start).lookingAt()) {
       return readPrinted(TextInput.readAll(text), options);
     }
@@ -97,8 +104,11 @@ public final class JsonShapes {
     return new String(start, 0, length);
   }
 
-  private static void readPlan(JsonNode root, ReadSettings options, GraphCollector collector) {
-    if (PostgresPlan.matches(root)) {
+  private static void readPlan(JsonNode given, ReadSettings options, GraphCollector collector) {
+    JsonNode root = PostgresPlan.handedToDuckDb(given).orElse(given);
+    if (DataFusionPlan.matches(root)) {
+      collector.unit = DataFusionPlan.read(root, options.rowCost(), collector);
+    } else if (PostgresPlan.matches(root)) {
       collector.unit =
           PostgresPlan.read(root, options.rowCost(), options.sharedOutputs(), collector);
     } else if (DuckDbPlan.matches(root)) {

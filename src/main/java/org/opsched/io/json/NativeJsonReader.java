@@ -62,6 +62,7 @@ final class NativeJsonReader {
             cursor.eachElement(
                 "\"apart\"", () -> collector.constraints.apart(cursor.ids("a group")));
         case "ordered" -> collector.constraints.ordered(cursor.flag(key));
+        case "oneRun" -> collector.oneRun = cursor.flag(key);
         case "previous" -> readPrevious();
         default -> {
           if (!collector.cluster.read(key, cursor)) {
@@ -218,9 +219,10 @@ final class NativeJsonReader {
 
   private void readPrevious() throws IOException {
     JsonValues.expect(parser, JsonToken.START_OBJECT, "\"previous\"");
+    Map<String, Integer> assignment = null;
     for (String key = cursor.nextKey(); key != null; key = cursor.nextKey()) {
       switch (key) {
-        case "assignment" -> collector.constraints.previous(JsonValues.assignment(parser));
+        case "assignment" -> assignment = JsonValues.assignment(parser);
         case "maxMoves" ->
             collector.constraints.maxMoves(
                 JsonValues.wholeNumber(parser, "\"maxMoves\"", 0, Integer.MAX_VALUE));
@@ -232,5 +234,9 @@ final class NativeJsonReader {
         default -> cursor.skipUnknown(key, "\"previous\"");
       }
     }
+    if (assignment == null) {
+      collector.warn("\"previous\" has no \"assignment\", so every operator moves for free");
+    }
+    collector.constraints.previous(assignment == null ? Map.of() : assignment);
   }
 }

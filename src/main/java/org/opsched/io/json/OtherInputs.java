@@ -26,14 +26,28 @@ final class OtherInputs {
               "== Abstract Syntax Tree ==",
               "this Flink plan has no JSON; run EXPLAIN JSON_EXECUTION_PLAN"),
           new Kind(
+              "\"Event\"\\s*+:\\s*+\"[\\w.]*SparkListener", "this is a Spark event log" + NOT_READ),
+          new Kind(
+              "\\b(?:Projection|Filter|Aggregate|Sort|DataSource|Repartition|HashJoin|Parquet|Csv|Memory|PlaceholderRow)Exec(?::|,| *+[│|])|plan_type\\s*+\\|\\s*+plan\\b",
+              "this is a DataFusion plan as text; run EXPLAIN ANALYZE FORMAT pgjson"),
+          new Kind(
               "== (?:Physical|Parsed Logical|Optimized Logical) Plan ==|org\\.apache\\.spark\\.",
               "this is a Spark plan" + NOT_READ),
           new Kind("\"query_block\"|select_type", "this is a MySQL or MariaDB plan" + NOT_READ),
           new Kind("<ShowPlanXML", "this is a SQL Server plan" + NOT_READ),
           new Kind("Plan hash value:", "this is an Oracle plan" + NOT_READ),
           new Kind(
-              "\"extra_info\"|physical_plan|┌─{27}┐",
-              "this DuckDB plan is not in the JSON of version 1.1 or later; run EXPLAIN (ANALYZE, FORMAT JSON), from the shell with -json or -noheader -list"),
+              "\"extra-info\"",
+              "this profile is of DuckDB 1.0 or older; versions 1.1 to 2.0 are read"),
+          new Kind(
+              "^\\s*+\\{\\s*+\"result\"\\s*+:\\s*+\"(?:error|disabled|empty)\"\\s*+}",
+              "DuckDB made no profile of this statement, as when it answers from statistics; run EXPLAIN (FORMAT JSON)"),
+          new Kind(
+              "\"operator_(?:timing|cardinality)\"|\"intermediate_rows\"",
+              "this DuckDB profile does not give its operators' types as versions 1.1 to 2.0 do; reset custom_profiling_settings, or in 2.0 tracked_metrics"),
+          new Kind(
+              "\"extra_info\"|physical_plan|┌─{27}┐|╭─",
+              "this DuckDB plan is not in the JSON of versions 1.1 to 2.0; run EXPLAIN (ANALYZE, FORMAT JSON), from the shell with -json or -noheader -list"),
           new Kind(
               "\"relOp\"|\\b(?:Logical|Enumerable)[A-Z]\\w++\\(",
               "this is a printed Calcite plan; in Java, org.opsched.engine.calcite reads the RelNode itself"),

@@ -34,6 +34,10 @@ final class PrintedJson {
 
   private static final Pattern PLAN_KEY = Pattern.compile("\"(?:Plan|QUERY PLAN)\"");
 
+  /** With {@code explain_output = 'all'}, DuckDB prints two logical plans before this title. */
+  private static final Pattern PHYSICAL_TITLE =
+      Pattern.compile("^(?:Physical Plan$|physical_plan(?:\\s*+[|│,])?)", Pattern.MULTILINE);
+
   private final List<JsonNode> plans = new ArrayList<>();
   private int loggedInOtherFormats;
 
@@ -78,7 +82,8 @@ final class PrintedJson {
     }
     Matcher start = START.matcher(text);
     List<JsonNode> values = new ArrayList<>();
-    for (int from = 0; start.find(from); ) {
+    Matcher physical = PHYSICAL_TITLE.matcher(text);
+    for (int from = physical.find() ? physical.end() : 0; start.find(from); ) {
       from = parse(characters, start.start(), values::add);
       if (!PLAN_KEY.matcher(text).region(from, text.length()).find()) {
         break;
@@ -112,8 +117,12 @@ final class PrintedJson {
    * be JSON or its text.
    */
   private void add(JsonNode value) throws IOException {
-    List<JsonNode> cells =
-        value.findValues(value.findValue("explain_value") == null ? "QUERY PLAN" : "explain_value");
+    List<JsonNode> cells = new ArrayList<>(value.findValues("QUERY PLAN"));
+    List<JsonNode> explained = value.findParents("explain_value");
+    explained.stream()
+        .filter(
+            row -> explained.size() == 1 || !row.path("explain_key").asText().startsWith("logical"))
+        .forEach(row -> cells.add(row.get("explain_value")));
     if (cells.isEmpty()) {
       plans.add(value);
     }
@@ -148,7 +157,8 @@ final class PrintedJson {
 
   private static int parse(CharArrayReader text, Consumer<JsonNode> found) throws IOException {
     try (JsonParser parser = Json.FACTORY.createParser(text)) {
-      parser.nextToken();
+      // YugabyteDB repeats some keys. The tree still refuses a key with two values.
+      parser.disable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION).nextToken();
       found.accept(Json.readValue(parser));
       return (int) parser.currentLocation().getCharOffset();
     }

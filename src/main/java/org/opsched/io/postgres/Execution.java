@@ -12,7 +12,9 @@ final class Execution {
 
   /** A result with several readers counts as stored, so that every plan has phases. */
   static boolean blocks(PlanNode node) {
-    if (node.consumers.size() > 1 || (node.hasRole("InitPlan") && !node.isCte())) {
+    if (node.consumers.size() > 1
+        || Segments.stores(node)
+        || (node.hasRole("InitPlan") && !node.isCte())) {
       return true;
     }
     return !runsForEachRow(node)
@@ -22,7 +24,7 @@ final class Execution {
 
   /** Marks a node and its edges. All nodes must have their costs. */
   static void describe(PlanNode node, Figures figures, double rowCost, PlanSink sink) {
-    if (node.isGather()) {
+    if (node.isGather() || node.isMotion()) {
       sink.ranInParallel();
     }
     if (isSerial(node)) {
@@ -70,7 +72,8 @@ final class Execution {
   }
 
   private static boolean isSerial(PlanNode node) {
-    if (node.isGather() || node.is("ModifyTable", "LockRows")) {
+    if (node.isGather()
+        || node.is("Gather Motion", "Explicit Gather Motion", "ModifyTable", "LockRows")) {
       return true;
     }
     boolean oneGroup =
@@ -94,6 +97,9 @@ final class Execution {
   private static Exchange exchange(PlanNode node, PlanNode consumer) {
     if (isSerial(consumer)) {
       return Exchange.GATHER;
+    }
+    if (Segments.stores(node) || consumer.is("Redistribute Motion")) {
+      return Exchange.HASH;
     }
     if (node.isSubPlan() && !runsForEachRow(node)) {
       return node.isCte() ? Exchange.HASH : Exchange.BROADCAST;

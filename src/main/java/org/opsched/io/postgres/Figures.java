@@ -3,18 +3,18 @@ package org.opsched.io.postgres;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 
 /** The kinds of figure from which a plan's costs can come, best first. */
 enum Figures {
   /** From ANALYZE. Passing a row through a Gather takes about 0.1 microseconds at each end. */
-  TIMES("ms", 3, 0.0001),
+  TIMES("ms", 3, 0.0001, "Actual Total Time", "Actual Loops", "Actual Rows"),
   /** From the planner's estimates. A row costs the default {@code parallel_tuple_cost}. */
-  ESTIMATES("cost units", 2, Estimates.PARALLEL_TUPLE_COST),
+  ESTIMATES("cost units", 2, Estimates.PARALLEL_TUPLE_COST, "Total Cost", "Plan Rows"),
   /** From row counts, when ANALYZE ran with TIMING OFF and COSTS OFF. */
-  ROWS("rows", 0, 1),
+  ROWS("rows", 0, 1, "Actual Rows", "Actual Loops"),
   /** The plan has no figures at all. */
   NONE("", 0, 1);
 
@@ -22,19 +22,35 @@ enum Figures {
   final double rowCost;
   private final int decimals;
 
-  Figures(String unit, int decimals, double rowCost) {
+  /** What each node must have. The first tells that a plan has this kind of figure. */
+  @SuppressWarnings("ImmutableEnumChecker") // List.of
+  private final List<String> keys;
+
+  Figures(String unit, int decimals, double rowCost, String... keys) {
+    this.keys = List.of(keys);
     this.unit = unit;
     this.decimals = decimals;
     this.rowCost = rowCost;
   }
 
-  /** Takes the best kind of figure that every statement has. */
+  /** Takes the best kind of figure that every statement has, and demands it of all their nodes. */
   static Figures bestFor(List<Statement> statements) {
-    Predicate<String> allHave =
-        key -> statements.stream().allMatch(statement -> statement.root().json.has(key));
-    return allHave.test("Actual Total Time")
-        ? TIMES
-        : allHave.test("Total Cost") ? ESTIMATES : allHave.test("Actual Rows") ? ROWS : NONE;
+    Figures best =
+        Stream.of(TIMES, ESTIMATES, ROWS)
+            .filter(kind -> statements.stream().allMatch(kind::isIn))
+            .findFirst()
+            .orElse(NONE);
+    for (Statement statement : statements) {
+      // An estimate's rows price only edges.
+      boolean priced = best != ESTIMATES || statement.nodes.size() > 1;
+      statement.nodes.forEach(
+          node -> best.keys.stream().limit(priced ? Long.MAX_VALUE : 1).forEach(node::required));
+    }
+    return best;
+  }
+
+  private boolean isIn(Statement statement) {
+    return statement.nodes.stream().anyMatch(node -> node.json.has(keys.get(0)));
   }
 
   @Nullable BigDecimal round(double cost, PlanNode node) {

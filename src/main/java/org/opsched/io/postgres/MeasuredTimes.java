@@ -1,15 +1,18 @@
 package org.opsched.io.postgres;
 
+import static org.opsched.io.plan.PlanGuard.millis;
+
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Consumer;
+import org.opsched.io.plan.PlanGuard;
 
 /**
  * Own costs from ANALYZE's times, so that each millisecond is counted once.
  *
  * <p>Invariant: the costs of a serial statement add up to its execution time, or to its root's time
- * if it gives none. A difference past 0.1 ms and 1% gets a warning with its size and cause.
+ * if it gives none. A difference past 0.1 ms and 1% gets a warning with its size and cause. A sum
+ * that the server's timers cannot give is refused.
  */
 final class MeasuredTimes {
   private static final double NEGLIGIBLE_MILLIS = 0.1;
@@ -85,6 +88,16 @@ final class MeasuredTimes {
     boolean runsOnAfterRoot =
         !statement.triggers.isEmpty()
             || statement.nodes.stream().anyMatch(node -> node.isCte() && node.is("ModifyTable"));
+    boolean mayExceed = !hasExecutionTime && runsOnAfterRoot;
+    if (!mayExceed) {
+      PlanGuard.requireNoExcess(
+          counted,
+          reported,
+          "in PostgreSQL a node's time includes its inputs', and here it does not");
+    }
+    if (counted == 0) {
+      PlanGuard.requireNoShortfall(counted, reported, "no node has a time");
+    }
     if (reported - counted > negligible) {
       warnings.accept(
           millis(reported - counted)
@@ -92,7 +105,7 @@ final class MeasuredTimes {
               + millis(reported)
               + " are in no operator: the server spent them outside the plan's nodes, on starting"
               + " and ending the executor and handing over rows");
-    } else if (counted - reported > negligible && (hasExecutionTime || !runsOnAfterRoot)) {
+    } else if (counted - reported > negligible && !mayExceed) {
       warnings.accept(
           "the costs come to "
               + millis(counted - reported)
@@ -104,9 +117,5 @@ final class MeasuredTimes {
 
   private static double sum(List<PlanNode> nodes) {
     return nodes.stream().mapToDouble(node -> node.ownCost).sum();
-  }
-
-  static String millis(double time) {
-    return String.format(Locale.ROOT, "%.3f ms", time);
   }
 }

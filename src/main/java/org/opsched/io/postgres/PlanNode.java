@@ -6,7 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.opsched.InvalidInputException;
+import org.opsched.io.plan.PlanGuard;
 
 /** One node of a plan, or one trigger, with the costs that are worked out for it. */
 final class PlanNode {
@@ -38,15 +38,19 @@ final class PlanNode {
     return json.path(key).asText("");
   }
 
-  /** Returns a figure, or 0 if it is absent. */
+  /**
+   * Returns a figure that PostgreSQL leaves out when it is 0, or that {@link Figures} has checked.
+   */
   double number(String key) {
-    JsonNode value = json.path(key);
-    if (!value.isMissingNode()
-        && !(value.isNumber() && value.asDouble() >= 0 && value.asDouble() < 1e150)) {
-      throw new InvalidInputException(
-          "node '" + id + "': \"" + key + "\" must be a finite number, 0 or more, not " + value);
-    }
-    return value.asDouble();
+    return json.has(key) ? required(key) : 0;
+  }
+
+  double required(String key) {
+    return PlanGuard.figure(
+        json,
+        key,
+        "node '" + id + "'",
+        "PostgreSQL prints it, so this plan is cut short, or is another engine's and would be misread");
   }
 
   double loops() {
@@ -64,6 +68,15 @@ final class PlanNode {
 
   boolean isGather() {
     return is("Gather", "Gather Merge");
+  }
+
+  /** Whether this is one of Greenplum's exchanges between segments. */
+  boolean isMotion() {
+    return text("Node Type").endsWith(" Motion");
+  }
+
+  boolean isLoop() {
+    return is("Nested Loop", "YB Batched Nested Loop");
   }
 
   boolean hasRole(String relationship) {
@@ -85,7 +98,7 @@ final class PlanNode {
   }
 
   boolean isInnerOfLoop() {
-    return parent != null && parent.is("Nested Loop") && hasRole("Inner");
+    return parent != null && parent.isLoop() && hasRole("Inner");
   }
 
   /** Whether the server is version 18 or later, which says of each node if it is disabled. */

@@ -6,15 +6,32 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.opsched.InvalidInputException;
 import org.opsched.io.plan.PlanSink;
 
 /** Turns the output of {@code EXPLAIN (FORMAT JSON)} into one operator for each plan node. */
 public final class PostgresPlan {
+  private static final String DUCKDB_PLAN = "DuckDB Execution Plan";
+
   private PostgresPlan() {}
 
   /** Returns whether this is a statement with a plan, or a list that has one. */
   public static boolean matches(JsonNode root) {
     return statementsIn(root).stream().anyMatch(statement -> statement.has("Plan"));
+  }
+
+  /** Returns DuckDB's own plan, if pg_duckdb has handed the statement over to it. */
+  public static Optional<JsonNode> handedToDuckDb(JsonNode root) {
+    List<JsonNode> statements = statementsIn(root);
+    if (root.findValue(DUCKDB_PLAN) == null) {
+      return Optional.empty();
+    }
+    JsonNode inner = statements.get(0).path("Plan").path(DUCKDB_PLAN);
+    if (statements.size() > 1 || inner.isMissingNode()) {
+      throw new InvalidInputException(
+          "pg_duckdb runs only a part of this plan, and its costs cannot be added to PostgreSQL's; explain that SELECT alone");
+    }
+    return Optional.of(inner);
   }
 
   /** A rule's NOTIFY, or another utility statement, is listed as a bare string. */
@@ -78,7 +95,11 @@ public final class PostgresPlan {
     References references = new References(nodes);
     for (PlanNode node : nodes) {
       references.of(node).forEach(use -> node.consumers.add(use.reader()));
-      if (node.parent != null && (node.consumers.isEmpty() || node.hasRole("SubPlan"))) {
+      node.consumers.addAll(Segments.readersOf(node, nodes));
+      if (node.parent != null
+          && (node.consumers.isEmpty()
+              || node.hasRole("SubPlan")
+              || (Segments.stores(node) && !node.parent.is("Sequence")))) {
         node.consumers.add(node.parent);
       }
     }
@@ -95,6 +116,7 @@ public final class PostgresPlan {
         node.ownCost = node.rowsSent + node.rowsRemoved() + MeasuredRows.sent(node.children);
       }
     }
+    Segments.multiply(nodes);
     // A SubPlan's rows are those of all the calls, which the nodes that share it divide.
     for (PlanNode node : nodes) {
       if (node.hasRole("SubPlan") && node.loops() > 0) {

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.opsched.io.plan.PlanGuard;
 import org.opsched.io.postgres.References.Use;
 
 /**
@@ -199,7 +200,7 @@ final class SubPlanTimes {
           "the plan does not say which node ran "
               + plan.text("Subplan Name")
               + ", so its "
-              + MeasuredTimes.millis(Timers.total(plan))
+              + PlanGuard.millis(Timers.total(plan))
               + " are taken from "
               + payers
               + (plan.json.has("Output") ? "" : "; EXPLAIN (ANALYZE, VERBOSE) names more readers"));

@@ -45,7 +45,9 @@ final class Timers {
   }
 
   static boolean waitsForOthers(PlanNode node) {
-    return node.isGather() || node.children.stream().anyMatch(PlanNode::isRemote);
+    return node.isGather()
+        || node.isMotion()
+        || node.children.stream().anyMatch(PlanNode::isRemote);
   }
 
   /** Returns the most time that can still be found inside a node. */

@@ -113,7 +113,7 @@ public final class CpSatModel {
       return meter.stopReason();
     }
     // CP-SAT may stop a little short of the limit that it was given.
-    return meter.remainingTime().isPresent() ? StopReason.TIME_LIMIT : StopReason.WORK_LIMIT;
+    return meter.bindingLimit();
   }
 
   static long unitFor(long total) {

@@ -100,8 +100,7 @@ public final class ApproximationScheme implements Scheduler {
       return StopReason.MEMORY_LIMIT;
     }
     // An ILP solver may give up a little before the meter ends.
-    StopReason limit =
-        meter.remainingTime().isPresent() ? StopReason.TIME_LIMIT : StopReason.WORK_LIMIT;
+    StopReason limit = meter.bindingLimit();
     return meter.exhausted() ? meter.stopReason() : limit;
   }
 }

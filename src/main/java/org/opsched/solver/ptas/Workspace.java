@@ -49,7 +49,6 @@ record Workspace(
 
   /** Returns what is left of a meter, up to {@code work} steps, as a budget for another solver. */
   static Budget share(Meter meter, long work) {
-    Budget budget = meter.budget().withWork(Math.min(work, meter.remaining()));
-    return meter.remainingTime().map(budget::withTimeLimit).orElse(budget);
+    return meter.withTimeLeft(meter.budget().withWork(Math.min(work, meter.remaining())));
   }
 }

@@ -11,17 +11,22 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.Schedule;
+import org.opsched.run.Result;
+import org.opsched.run.Status;
+import org.opsched.run.StopReason;
 
 /**
- * An expanded graph and its schedule. Immutable.
+ * An expanded graph and its schedule. Immutable. As a {@link Result}, it is about all choices of
+ * degrees and exchanges.
  *
  * @param <V> the original operator type
  */
-public final class Replication<V> {
+public final class Replication<V> implements Result<Long> {
   private final Schedule<Replica<V>> schedule;
   private final @Nullable Schedule<V> unreplicated;
 
   private final long lowerBound;
+  private final StopReason stopReason;
   private final List<Fragment<V>> fragments = new ArrayList<>();
   private final List<Transfer<V>> transfers = new ArrayList<>();
 
@@ -29,11 +34,13 @@ public final class Replication<V> {
       Schedule<Replica<V>> schedule,
       @Nullable Schedule<V> unreplicated,
       long lowerBound,
+      StopReason stopReason,
       Dataflow<V> dataflow,
       Layout layout) {
     this.schedule = schedule;
     this.unreplicated = unreplicated;
     this.lowerBound = lowerBound;
+    this.stopReason = stopReason;
     List<V> operators = dataflow.graph.operators();
     for (int[] members : layout.members) {
       int degree = layout.degreeOf(members[0]);
@@ -70,6 +77,34 @@ public final class Replication<V> {
     return lowerBound;
   }
 
+  /** Returns the schedule's response time. */
+  @Override
+  public Long value() {
+    return schedule.responseTime();
+  }
+
+  /** Returns {@link #lowerBound()}. */
+  @Override
+  public Long bound() {
+    return lowerBound;
+  }
+
+  @Override
+  public double gap() {
+    return status() == Status.OPTIMAL ? 0 : (double) (value() - lowerBound) / lowerBound;
+  }
+
+  /** Returns {@code OPTIMAL} if no choice of degrees and exchanges can be faster. */
+  @Override
+  public Status status() {
+    return schedule.responseTime() == lowerBound ? Status.OPTIMAL : Status.FEASIBLE;
+  }
+
+  @Override
+  public StopReason stopReason() {
+    return status() == Status.OPTIMAL ? StopReason.PROVED_OPTIMAL : stopReason;
+  }
+
   /** Returns the fragments, in the order of their first operators. Each operator is in one. */
   public List<Fragment<V>> fragments() {
     return Collections.unmodifiableList(fragments);
@@ -86,8 +121,8 @@ public final class Replication<V> {
   }
 
   /**
-   * Returns the schedule. Its bound and status are about this expansion; see {@link #lowerBound}
-   * for all.
+   * Returns the schedule. Its bound and status are about this expansion; see {@link #status} for
+   * all.
    */
   public Schedule<Replica<V>> schedule() {
     return schedule;
@@ -109,6 +144,12 @@ public final class Replication<V> {
 
   @Override
   public String toString() {
-    return schedule + ", with replicas " + replicaCounts();
+    return status()
+        + ": response time "
+        + value()
+        + ", lower bound "
+        + lowerBound
+        + ", with replicas "
+        + replicaCounts();
   }
 }

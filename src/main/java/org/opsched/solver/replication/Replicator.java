@@ -13,6 +13,7 @@ import org.opsched.graph.Schedule;
 import org.opsched.graph.Scheduler;
 import org.opsched.run.Budget;
 import org.opsched.run.NoSolutionException;
+import org.opsched.run.StopReason;
 import org.opsched.solver.Schedulers;
 import org.opsched.work.BudgetShares;
 
@@ -159,8 +160,16 @@ public final class Replicator<V> {
     }
 
     Replication<V> finish(Schedule<Replica<V>> best) {
-      long bound = DegreeBound.of(dataflow, rule);
-      return new Replication<>(best.withLowerBound(bound), plain, bound, dataflow, search.layout());
+      // Where nothing may be split, the schedule's own bound is about the whole question.
+      boolean oneChoice = Arrays.stream(dataflow.limit).allMatch(limit -> limit == 1);
+      long bound = Math.max(DegreeBound.of(dataflow, rule), oneChoice ? best.lowerBound() : 0);
+      StopReason reason =
+          switch (best.stopReason()) {
+            case PROVED_OPTIMAL, GAP_REACHED, COMPLETED -> search.stopReason();
+            default -> best.stopReason();
+          };
+      return new Replication<>(
+          best.withLowerBound(bound), plain, bound, reason, dataflow, search.layout());
     }
   }
 

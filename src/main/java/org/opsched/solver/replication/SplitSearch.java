@@ -234,8 +234,7 @@ final class SplitSearch<V> {
 
   private Schedule<Replica<V>> place(Layout candidate) {
     PlacementProblem<Replica<V>> expanded = Expansion.of(dataflow, rule, candidate);
-    Budget seeded = Budget.standard().withSeed(meter.budget().seed());
-    Budget probe = meter.remainingTime().map(seeded::withTimeLimit).orElse(seeded);
+    Budget probe = meter.withTimeLeft(Budget.standard().withSeed(meter.budget().seed()));
     Schedule<Replica<V>> start =
         new WarmStart<>(dataflow, candidate, estimate.loads(candidate), rng)
             .place(expanded, layout.replicas() > dataflow.limit.length ? best : null);

@@ -227,7 +227,7 @@ public final class TreeDecomposition<V> {
       }
     }
     if (faults.isEmpty()) {
-      for (OperatorGraph.Edge<?> edge : graph.edges()) {
+      for (OperatorGraph.Edge<?> edge : graph.edges().subList(0, graph.edgeCount())) {
         int from = Objects.requireNonNull(index.get(edge.from()));
         int to = Objects.requireNonNull(index.get(edge.to()));
         // Two subtrees meet exactly when one holds the top of the other.

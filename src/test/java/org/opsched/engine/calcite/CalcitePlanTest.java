@@ -1,5 +1,6 @@
 package org.opsched.engine.calcite;
 
+import org.opsched.graph.Flow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -52,18 +53,20 @@ class CalcitePlanTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        REPORT + "| LogicalJoin LogicalAggregate LogicalSort",
-        "select id from sales except select id from items | LogicalMinus LogicalMinus",
-        "select rank() over (order by n) from sales | LogicalProject",
-        "select id from sales union select id from items | LogicalUnion LogicalUnion",
+        REPORT + "| LogicalTableScan LogicalAggregate",
+        "select -id from (select id from sales except select id from items) | LogicalMinus",
+        "select -id from (select id from sales order by n limit 9) | LogicalSort",
+        "select -id from (select id from sales union select id from items) | LogicalUnion",
         "select id from sales union all select id from items | ''"
       })
-  void findsBlockingEdges(String sql, String consumers) throws Exception {
+  void findsBlockingEdges(String sql, String producers) throws Exception {
+    CalcitePlan plan = CalcitePlan.of(Shop.plan(sql));
     assertThat(
-            CalcitePlan.of(Shop.plan(sql)).blockingEdges().stream()
-                .map(edge -> edge.to().getRelTypeName())
+            plan.blockingEdges().stream()
+                .map(edge -> edge.from().getRelTypeName())
                 .collect(Collectors.joining(" ")))
-        .isEqualTo(consumers);
+        .isEqualTo(producers);
+    assertThat(plan.graph().flows()).filteredOn(Flow::blocking).hasSameSizeAs(plan.blockingEdges());
   }
 
   @Test

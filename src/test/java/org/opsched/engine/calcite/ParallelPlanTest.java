@@ -1,6 +1,7 @@
 package org.opsched.engine.calcite;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.StringWriter;
 import java.util.List;
@@ -33,6 +34,7 @@ class ParallelPlanTest {
     Replication<RelNode> run = choice.replication().orElseThrow();
     assertThat(run.schedule().responseTime())
         .isBetween(run.lowerBound(), plan.graph().totalCost() / 10);
+    assertThatThrownBy(choice::schedule).hasMessageContaining("replication()");
     for (Fragment<RelNode> fragment : run.fragments()) {
       assertThat(
               fragment.degree() == 1

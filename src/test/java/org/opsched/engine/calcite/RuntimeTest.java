@@ -187,7 +187,7 @@ public class RuntimeTest {
     try (Enumerator<?> rows = start(physical)) {
       assertThat(rows.moveNext()).isTrue();
       for (RelNode scan : scans) {
-        assertThat(isBehindABlock(scan, plan))
+        assertThat(isBehindABlock(scan, plan, countsRuns))
             .as("%s in %s", scan, text)
             .isEqualTo(table(scan).rowsRead >= ROWS);
       }
@@ -204,10 +204,10 @@ public class RuntimeTest {
     return tables.get(scan.getTable().getQualifiedName().get(0));
   }
 
-  private static boolean isBehindABlock(RelNode node, CalcitePlan plan) {
+  private static boolean isBehindABlock(RelNode node, CalcitePlan plan, RelCostModel model) {
     for (OperatorGraph.Edge<RelNode> edge : plan.graph().edges()) {
       if (edge.from() == node) {
-        return plan.blockingEdges().contains(edge) || isBehindABlock(edge.to(), plan);
+        return model.blocks(edge.to(), edge.to().getInputs().indexOf(node)) || isBehindABlock(edge.to(), plan, model);
       }
     }
     return false;
