@@ -78,7 +78,7 @@ public final class CsvLoader {
     } catch (RefusedRowException e) {
       throw new InvalidInputException("line " + loader.line + ": " + e.reason(), e);
     } catch (UncheckedIOException e) {
-      if (String.valueOf(e.getCause().getMessage()).contains("encapsulated token")) {
+      if (String.valueOf(e.getCause()).contains("encapsulated token")) {
         throw new InvalidInputException(
             "line "
                 + loader.line

@@ -29,8 +29,8 @@ import org.opsched.solver.replication.Replicator;
  * Every plan is kept in the directory, and those that are there already are not made again.
  *
  * <p>Each statement is profiled with one thread, where our costs must add up to the latency, and
- * with two. The threads at work are the operators' time, and the first run's time outside them, over the latency. They are held against the
- * speed-up that our marks allow on two processors.
+ * with two. The threads at work are the operators' time, and the first run's time outside them,
+ * over the latency. They are held against the speed-up that our marks allow on two processors.
  */
 public final class DuckDbAccounting {
   private static final double ALONE = 1.1;

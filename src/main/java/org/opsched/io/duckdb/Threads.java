@@ -1,12 +1,12 @@
 package org.opsched.io.duckdb;
 
-import java.util.stream.DoubleStream;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 import org.opsched.solver.replication.Exchange;
 
 /**

@@ -1,6 +1,5 @@
 package org.opsched.engine.calcite;
 
-import org.opsched.graph.Flow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -24,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.opsched.InvalidInputException;
+import org.opsched.graph.Flow;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.Schedule;
 import org.opsched.solver.Schedulers;

@@ -207,7 +207,8 @@ public class RuntimeTest {
   private static boolean isBehindABlock(RelNode node, CalcitePlan plan, RelCostModel model) {
     for (OperatorGraph.Edge<RelNode> edge : plan.graph().edges()) {
       if (edge.from() == node) {
-        return model.blocks(edge.to(), edge.to().getInputs().indexOf(node)) || isBehindABlock(edge.to(), plan, model);
+        return model.blocks(edge.to(), edge.to().getInputs().indexOf(node))
+            || isBehindABlock(edge.to(), plan, model);
       }
     }
     return false;
