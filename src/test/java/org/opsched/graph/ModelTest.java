@@ -29,9 +29,18 @@ class ModelTest {
             new OperatorGraph.Edge<>("a", "b", 3), new OperatorGraph.Edge<>("b", "c", 4));
     Graph<String, OperatorGraph.Edge<String>> other = graph.toJGraphT();
     assertThat(other.getEdgeWeight(other.getEdge("b", "a"))).isEqualTo(3);
+    OperatorGraph<String> oneWay =
+        OperatorGraph.<String>builder()
+            .operator("a", 5)
+            .operator("b", 7)
+            .operator("c", 0)
+            .edge("a", "b", 3)
+            .edge("b", "c", 4)
+            .build();
     assertThat(OperatorGraph.fromJGraphT(other, graph::costOf, OperatorGraph.Edge::cost))
-        .isEqualTo(graph)
-        .hasSameHashCodeAs(graph);
+        .isEqualTo(oneWay)
+        .hasSameHashCodeAs(oneWay)
+        .isNotEqualTo(graph);
   }
 
   @Test
