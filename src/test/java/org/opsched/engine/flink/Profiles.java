@@ -137,7 +137,8 @@ public final class Profiles {
               forward ? Routing.FORWARD : keyGroups.isEmpty() ? Routing.REBALANCE : Routing.HASH,
               forward,
               false,
-              false));
+              false,
+              true));
       edgeCosts.add(
           new Profile.EdgeCost(
               1, 100, forward ? cut : 0, forward ? cut : 0, cut, forward, cuttable || !forward));

@@ -45,7 +45,8 @@ public final class LargeProfile {
                 forward ? Routing.FORWARD : keyed ? Routing.HASH : Routing.REBALANCE,
                 forward,
                 false,
-                false));
+                false,
+ true));
       }
       operators.add(
           new JobShape.Operator(name(index), index, parallelism, KEY_GROUPS, fixed, "", List.of()));

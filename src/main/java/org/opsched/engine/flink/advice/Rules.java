@@ -1,5 +1,6 @@
 package org.opsched.engine.flink.advice;
 
+import org.opsched.engine.flink.job.JobShape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -55,7 +56,11 @@ final class Rules {
     base = (runsSafely ? running : Placement.none("")).parallelisms(wiring.job);
     uncut = new boolean[wiring.edges];
     for (int edge = 0; edge < wiring.edges; edge++) {
-      uncut[edge] = !profile.edges().get(edge).cuttable() || wiring.edge(edge).whole();
+      JobShape.Edge stream = wiring.edge(edge);
+      uncut[edge] =
+          !profile.edges().get(edge).cuttable()
+              || stream.whole()
+              || (stream.chainable() && !stream.faithful());
     }
     IntPredicate paired =
         edge -> uncut[edge] || (isLevel(edge) && !mayLeave(edge, 1, 0) && mayLeave(edge, 1, 1));

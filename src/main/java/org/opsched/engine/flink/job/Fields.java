@@ -1,5 +1,6 @@
 package org.opsched.engine.flink.job;
 
+import java.util.Arrays;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -32,6 +33,13 @@ public final class Fields {
   /** Returns the values of the fields whose declared types pass a test, but for nulls. */
   public static List<Object> ofType(Object owner, Predicate<Class<?>> wanted) {
     return values(owner, field -> wanted.test(field.getType()));
+  }
+
+  /** Returns whether a class or a superclass has a transient field. */
+  public static boolean hasTransient(Class<?> type) {
+    return Arrays.stream(type.getDeclaredFields())
+            .anyMatch(field -> Modifier.isTransient(field.getModifiers()))
+        || (type.getSuperclass() != null && hasTransient(type.getSuperclass()));
   }
 
   /** Returns the value of a field, or nothing if it is null or absent. */

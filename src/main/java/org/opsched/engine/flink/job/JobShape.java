@@ -106,6 +106,7 @@ public record JobShape(String name, int slots, List<Operator> operators, List<Ed
    * @param chainable whether the program chains it; no other edge is ever chained
    * @param tied whether results depend on which subtask gets each record, whatever the owner says
    * @param whole whether cutting it would renumber the channels of an unaligned checkpoint
+   * @param faithful whether its serialiser is known to pass on all that a chain does
    */
   public record Edge(
       String from,
@@ -113,7 +114,8 @@ public record JobShape(String name, int slots, List<Operator> operators, List<Ed
       Routing routing,
       boolean chainable,
       boolean tied,
-      @JsonSetter(nulls = Nulls.AS_EMPTY) boolean whole) {
+      @JsonSetter(nulls = Nulls.AS_EMPTY) boolean whole,
+      @JsonSetter(nulls = Nulls.AS_EMPTY) boolean faithful) {
     /** Returns its name in options and in a {@link Consent}. */
     public String ends() {
       return from + " -> " + to;

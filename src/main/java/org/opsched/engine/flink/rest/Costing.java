@@ -165,14 +165,15 @@ final class Costing {
   /** A committable may hold a live connection, which is not the owner's to change. */
   private void warnOfUncuttable() {
     IntStream.range(0, wiring.edges)
-        .filter(edge -> activity.stream(edge).chained && activity.stream(edge).trial.failed())
+        .filter(edge -> activity.stream(edge).chained)
+        .filter(edge -> activity.stream(edge).trial.failed() || !wiring.edge(edge).faithful())
         .filter(edge -> !wiring.operator(wiring.from[edge]).is(Trait.WRITER))
         .forEach(
             edge ->
                 notes.add(
-                    "beware: the records of '"
+                    "the records of '"
                         + wiring.edge(edge).ends()
-                        + "' do not come through their serialiser unchanged, so that chain must not be cut"));
+                        + "' may not come through their serialiser unchanged, so that chain must not be cut"));
   }
 
   private List<Profile.Machine> machines() {

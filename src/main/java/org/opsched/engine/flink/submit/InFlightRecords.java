@@ -81,7 +81,7 @@ final class InFlightRecords {
             .orElse(saved.uidStarting(UidForHash.PREFIX).isEmpty() && now.equals(unplaced));
     if (!sameChannels || (placed && isRescaled())) {
       throw new InvalidInputException(
-          "the checkpoint is unaligned, and its records in flight may not fit these chains and parallelisms. Restore it as the job ran when it was taken, and move the job with a savepoint");
+          "the checkpoint is unaligned, and its records in flight may not fit these chains and parallelisms. Restore it as the job ran when it was taken, with the same version of opsched, and move the job with a savepoint");
     }
   }
 

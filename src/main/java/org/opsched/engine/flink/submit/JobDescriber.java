@@ -1,5 +1,6 @@
 package org.opsched.engine.flink.submit;
 
+import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -116,11 +117,13 @@ final class JobDescriber {
     } else if (Statefulness.checkpointsItsFunction(node) && !node.getOutEdges().isEmpty()) {
       traits.add(Trait.OWN_STATE);
     }
-    // DataStream's and SQL's. The latter's class need not be on the class path.
-    if (factory
-        .getStreamOperatorClass(Thread.currentThread().getContextClassLoader())
+    // SQL's need not be on the class path. Asking a factory for its operator's class compiles it.
+    Object assigner =
+        factory instanceof SimpleOperatorFactory<?> simple ? simple.getOperator() : factory;
+    if (assigner
+        .getClass()
         .getSimpleName()
-        .matches("TimestampsAndWatermarksOperator|WatermarkAssignerOperator")) {
+        .matches("(?:TimestampsAndWatermarks|WatermarkAssigner)Operator(?:Factory)?")) {
       traits.add(Trait.ASSIGNER);
     }
     if (factory instanceof SinkWriterOperatorFactory<?, ?>) {
@@ -152,13 +155,12 @@ final class JobDescriber {
         tied,
         InFlightRecords.arePossible(job)
             && built.sharedTask(edge)
-            && (forked.contains(to) || to.getInEdges().size() > 1));
+            && (forked.contains(to) || to.getInEdges().size() > 1),
+        new Transport(edge, job).isFaithful(forked.contains(to)));
   }
 
-  /** The reader's serialiser is the edge's, also on a side output. */
   private boolean carriesChanges(StreamEdge edge) {
-    TypeSerializer<?> records =
-        job.getTargetVertex(edge).getTypeSerializersIn()[Math.max(0, edge.getTypeNumber() - 1)];
+    TypeSerializer<?> records = new Transport(edge, job).records();
     return isTable(records)
         || (records instanceof TupleSerializerBase<?> tuple
             && List.of(tuple.getFieldSerializers()).stream().anyMatch(JobDescriber::isTable));

@@ -1,5 +1,6 @@
 package org.opsched.engine.flink.submit;
 
+import org.apache.flink.configuration.DeploymentOptions;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -96,7 +97,7 @@ public final class JobPlacer {
     }
     placement.requireFits(shape);
     requireSchedulable(placement);
-    SavedState saved = new SavedState(restore, userCode);
+    SavedState saved = new SavedState(restore, userCode, runsInJobManager());
     StateKeeper state = new StateKeeper(built, saved);
     InFlightRecords inFlight = new InFlightRecords(built, saved, userCode);
     try {
@@ -113,6 +114,10 @@ public final class JobPlacer {
       throw e;
     }
     if (placing) {
+      built.edges.stream()
+          .filter(edge -> built.sharedTask(edge) && !Chaining.sharesTask(edge, job))
+          .filter(edge -> edge.getPartitioner() instanceof ForwardPartitioner<?>)
+          .forEach(edge -> new Transport(edge, job).admitNulls());
       Booking.apply(job, placement);
       job.getJobConfiguration().setString(PLACED, digest(placement));
     }
@@ -123,7 +128,15 @@ public final class JobPlacer {
     config.setGlobalJobParameters(Configuration.fromMap(parameters));
   }
 
+  /** Application mode sets this target. */
+  private boolean runsInJobManager() {
+    return "embedded".equals(job.getJobConfiguration().get(DeploymentOptions.TARGET));
+  }
+
   private String obstacle() {
+    if (job.getJobConfiguration().containsKey(PLACED)) {
+      return "it is placed already, and its cuts would stay; build its StreamGraph again";
+    }
     if (!job.getJobConfiguration().get(PipelineOptions.PARALLELISM_OVERRIDES).isEmpty()) {
       return PipelineOptions.PARALLELISM_OVERRIDES.key()
           + " would rescale parts of the chains that placing cuts; unset it";

@@ -1,5 +1,6 @@
 package org.opsched.engine.flink.submit;
 
+import java.io.FileNotFoundException;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.Collection;
@@ -27,7 +28,7 @@ final class SavedState {
 
   private final Map<OperatorID, OperatorState> operators = new HashMap<>();
 
-  SavedState(SavepointRestoreSettings restore, ClassLoader userCode) {
+  SavedState(SavepointRestoreSettings restore, ClassLoader userCode, boolean inJobManager) {
     if (!restore.restoreSavepoint()) {
       return;
     }
@@ -41,6 +42,10 @@ final class SavedState {
             .forEach(state -> operators.put(state.getOperatorID(), state));
       }
     } catch (IOException | IllegalArgumentException e) {
+      // Flink will miss it too, unless this is a failover and it has a later checkpoint.
+      if (inJobManager && e instanceof FileNotFoundException) {
+        return;
+      }
       throw new InvalidInputException(
           "the state in "
               + restore.getRestorePath()

@@ -1,0 +1,117 @@
+package org.opsched.engine.flink.submit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Map;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.java.tuple.Tuple2;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.DeploymentOptions;
+import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.opsched.engine.flink.FlinkJobs;
+import org.opsched.engine.flink.job.Consent;
+
+/** Which chains may be cut, whatever records come. */
+class TransportTest {
+  private static final List<String> SEEN = new CopyOnWriteArrayList<>();
+
+  public static class Cached {
+    public Long id;
+    public transient String note;
+  }
+
+  private static TypeInformation<?> table(int timestampDigits) {
+    return InternalTypeInfo.ofFields(DataTypes.TIMESTAMP(timestampDigits).getLogicalType());
+  }
+
+  static Stream<Arguments> types() {
+    TypeInformation<?> kryo = Types.GENERIC(ArrayDeque.class);
+    return Stream.of(
+        Arguments.of(Types.LONG, true, true),
+        Arguments.of(Types.TUPLE(Types.LONG, Types.STRING), true, true),
+        Arguments.of(Types.POJO(Cached.class), true, false),
+        Arguments.of(Types.LIST(Types.STRING), true, false),
+        Arguments.of(Types.LIST(Types.LONG), false, false),
+        Arguments.of(kryo, false, false),
+        Arguments.of(Types.ROW(Types.LONG, kryo), false, false),
+        Arguments.of(table(9), true, true),
+        Arguments.of(table(3), false, false));
+  }
+
+  private static <T> boolean isFaithful(TypeInformation<T> type, boolean reuse, int branches) {
+    StreamExecutionEnvironment env = new StreamExecutionEnvironment().setParallelism(1);
+    if (reuse) {
+      env.getConfig().enableObjectReuse();
+    }
+    DataStream<T> records = env.fromSequence(1, 9).map(n -> (T) null, type);
+    for (int branch = 0; branch < branches; branch++) {
+      records.map(String::valueOf).sinkTo(new DiscardingSink<>());
+    }
+    return Placements.shape(env.getStreamGraph()).edges().get(1).faithful();
+  }
+
+  @ParameterizedTest
+  @MethodSource("types")
+  void theSerialiserDecides(TypeInformation<?> type, boolean copied, boolean reused) {
+    assertThat(isFaithful(type, false, 1)).isEqualTo(copied);
+    assertThat(isFaithful(type, true, 1)).isEqualTo(reused);
+  }
+
+  @Test
+  void branchesThatShareAnObjectOrAFormatStayWhole() {
+    assertThat(isFaithful(Types.STRING, true, 2)).isTrue();
+    assertThat(isFaithful(Types.PRIMITIVE_ARRAY(Types.LONG), false, 2)).isTrue();
+    assertThat(isFaithful(Types.PRIMITIVE_ARRAY(Types.LONG), true, 2)).isFalse();
+    assertThat(isFaithful(Types.LONG, false, 2)).isFalse();
+  }
+
+  @Test
+  void nullsPassACutAsTheyPassedTheChain() throws Exception {
+    StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(1,
+ Configuration.fromMap(Map.of("taskmanager.numberOfTaskSlots", "2", "rest.bind-address", "localhost")));
+    env.fromSequence(1, 3)
+        .map(n -> n == 1 ? null : n)
+        .map(
+            n -> n == null ? null : Tuple2.of(n, n == 2 ? null : n),
+            Types.<Tuple2<Long, Long>>TUPLE(Types.LONG, Types.LONG))
+        .map(pair -> SEEN.add(String.valueOf(pair)))
+        .sinkTo(new DiscardingSink<>());
+    StreamGraph job = env.getStreamGraph();
+    env.execute(Placements.applied(job, Placements.of(job, "a1 a1 b1 a1 a1", Consent.NONE)));
+    assertThat(SEEN).containsExactly("null", "(2,null)", "(3,3)");
+  }
+
+  /** After a failover the program runs again, and Flink may long have deleted its savepoint. */
+  @Test
+  void onlyAJobManagerMayMissItsSavepoint() {
+    assertThat(FlinkJobs.prepare(restoring("embedded")).getStreamNodes()).isNotEmpty();
+    assertThatThrownBy(() -> FlinkJobs.prepare(restoring("remote")))
+        .hasMessageContaining("cannot be checked");
+  }
+
+  private static StreamGraph restoring(String target) {
+    StreamExecutionEnvironment env =
+        new StreamExecutionEnvironment(new Configuration().set(DeploymentOptions.TARGET, target));
+    env.fromSequence(1, 3).sinkTo(new DiscardingSink<>());
+    StreamGraph job = env.getStreamGraph();
+    job.setSavepointRestoreSettings(SavepointRestoreSettings.forPath(Path.of("target/no-savepoint").toUri().toString()));
+    return job;
+  }
+}
