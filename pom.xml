@@ -60,10 +60,9 @@
       <version>${jgrapht.version}</version>
     </dependency>
     <dependency>
-      <!-- Later ones need a newer commons-lang3 than Flink may bring to a user's build. -->
       <groupId>org.apache.commons</groupId>
-      <artifactId>commons-text</artifactId>
-      <version>1.10.0</version>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.18.0</version>
     </dependency>
     <dependency>
       <!-- Later ones need a newer commons-io than Calcite or Flink may bring to a user's build. -->

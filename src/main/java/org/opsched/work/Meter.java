@@ -134,6 +134,11 @@ public final class Meter {
     return clock.left(Math.min(clock.limit(), clock.cap()));
   }
 
+  /** Returns whether the clock is likely to allow so many more steps, whatever work is left. */
+  public boolean hasTimeFor(long steps) {
+    return timeUntilStop().map(time -> time.toNanos() / NANOS_PER_STEP >= steps).orElse(true);
+  }
+
   /** Returns a budget for another solver, with what is left here of the time limit and the cap. */
   public Budget withTimeLeft(Budget other) {
     Budget capped = clock.left(clock.cap()).map(other::withTimeCap).orElse(other);

@@ -67,6 +67,31 @@ class DuckDbFilesTest {
     assertThat(total(file)).isEqualTo(100);
   }
 
+  private static GraphFile inserting(String writer, String predicate, String scanned)
+      throws IOException {
+    return read(
+        """
+        {"latency": 0.1, "cpu_time": 0.09, "query_name": "insert into u from t where %s", "children": [
+          {"operator_type": "%s", "operator_timing": 0.01, "cpu_time": 0.03, "operator_cardinality": 1,
+           "extra_info": {}, "children": [
+            {"operator_type": "TABLE_SCAN", "operator_timing": 0.02, "operator_cardinality": 9, %s
+             "extra_info": {"Filters": "s"}}]}]}"""
+            .formatted(predicate, writer, scanned));
+  }
+
+  @Test
+  void onlyWhatTheProfileSaysDecidesTheMarks() throws IOException {
+    String scanned = "\"operator_rows_scanned\": 9000000,";
+    GraphFile literal = inserting("INSERT", "s = 'returning' /* returning */", scanned);
+    assertThat(total(literal)).isEqualTo(100);
+    assertThat(literal.parallelism().isSerial(id(literal, 1))).isFalse();
+    GraphFile keyword = inserting("INSERT", "s = '' returning s", scanned);
+    assertThat(keyword.parallelism().isSerial(id(keyword, 1))).isTrue();
+    assertThat(inserting("BATCH_INSERT", "s", scanned).ranInParallel()).isTrue();
+    assertThatThrownBy(() -> inserting("INSERT", "s", ""))
+        .hasMessageContaining("OPERATOR_ROWS_SCANNED");
+  }
+
   @Test
   void aLatencyOfZeroIsUnknown() throws IOException {
     GraphFile file = plan("duck-latency-zero");
@@ -147,8 +172,13 @@ class DuckDbFilesTest {
 
   @Test
   void timersMustAddUpToTheCpuTime() throws IOException {
-    String text = Files.readString(PLANS.resolve("duck-2-0.json")).replace("0.1979", "0.0979");
-    assertThatThrownBy(() -> read(text)).hasMessageContaining("unaccounted for");
+    String text = Files.readString(PLANS.resolve("duck-2-0.json")).replace("0.1979", "0.3979");
+    assertThatThrownBy(() -> read(text)).hasMessageContaining("times add up to");
+    String cut =
+        """
+        {"latency": 0.1, "children": [{"operator_type": "HASH_GROUP_BY", "operator_timing": 0.01,
+          "cpu_time": 0.09, "operator_cardinality": 1, "extra_info": {}}]}""";
+    assertThatThrownBy(() -> read(cut)).hasMessageContaining("unaccounted for");
   }
 
   @Test

@@ -111,4 +111,18 @@ class OtherEnginesTest {
   void otherInputsAreToldWhatTheyAre(String text, String kind) {
     assertThatThrownBy(() -> read(text.replace('~', '\n'))).hasMessageContaining(kind);
   }
+
+  @Test
+  void aTriggerOnAPartitionRunsInsideTheWriterThatHasTimeForIt() throws IOException {
+    GraphFile file =
+        read(
+            """
+            [{"Execution Time": 52, "Triggers": [{"Trigger Name": "t", "Relation": "p1", "Time": 50, "Calls": 2}],
+              "Plan": {"Node Type": "Result", "Actual Total Time": 0, "Actual Rows": 1, "Actual Loops": 1, "Plans": [
+                {"Node Type": "ModifyTable", "Relation Name": "log", "Parent Relationship": "InitPlan",
+                 "Subplan Name": "CTE a", "Actual Total Time": 1, "Actual Rows": 0, "Actual Loops": 1},
+                {"Node Type": "ModifyTable", "Relation Name": "p", "Parent Relationship": "InitPlan",
+                 "Subplan Name": "CTE b", "Actual Total Time": 51, "Actual Rows": 0, "Actual Loops": 1}]}}]""");
+    assertThat(total(file)).isEqualTo(52);
+  }
 }

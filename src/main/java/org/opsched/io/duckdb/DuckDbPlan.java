@@ -225,7 +225,9 @@ public final class DuckDbPlan {
    */
   private void addTheRest(double latency, PlanSink sink) {
     double inOperators = nodes.stream().mapToDouble(node -> node.cost).sum();
-    if (inOperators > PARALLEL * latency) {
+    // DuckDB plans a BATCH_ writer only for several threads, and times little of its work.
+    if (inOperators > PARALLEL * latency
+        || nodes.stream().anyMatch(node -> node.type.startsWith("BATCH_"))) {
       sink.ranInParallel();
     } else {
       String id = nodes.size() + ":outside operators";

@@ -20,13 +20,15 @@ final class OwnTimes {
   /** The latency is 0 if it is unknown. */
   static void assign(List<DuckNode> nodes, JsonNode root, Dialect dialect, double latency) {
     OwnTimes times = new OwnTimes(dialect);
+    double counted = nodes.stream().mapToDouble(times::timer).sum();
+    String cause = "the profile has been cut or changed, or is not of DuckDB 1.1 to 2.0";
     double reported = 1000 * root.at(dialect.cpuTime).asDouble();
     if (reported > 0) {
-      double counted = nodes.stream().mapToDouble(times::timer).sum();
-      String cause = "the profile has been cut or changed, or is not of DuckDB 1.1 to 2.0";
       PlanGuard.requireNoExcess(counted, reported, cause);
-      PlanGuard.requireNoShortfall(counted, reported, cause);
     }
+    // The statement's time includes that of collecting the result, which no printed node has.
+    PlanGuard.requireNoShortfall(
+        counted, 1000 * root.at(dialect.top).path("cpu_time").asDouble(), cause);
     for (DuckNode node : nodes) {
       node.cost = Math.max(0, times.timer(node) - times.runInside(node));
     }

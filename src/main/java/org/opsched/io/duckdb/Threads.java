@@ -1,5 +1,6 @@
 package org.opsched.io.duckdb;
 
+import org.opsched.io.plan.PlanGuard;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -26,6 +27,9 @@ final class Threads {
   /** Any other table function, such as {@code range}, has one thread. */
   private static final Pattern READS_IN_PARALLEL = Pattern.compile("|READ_.*|.*_SCAN.*");
 
+  private static final Pattern QUOTES_AND_COMMENTS =
+      Pattern.compile("(?s)'[^']*+'|\"[^\"]*+\"|(\\$\\w*+\\$).*?\\1|--[^\\n]*+|/\\*.*?\\*/");
+
   /** A plan does not show these, but a profile quotes its statement. */
   private static final Pattern GROUPING_SETS =
       Pattern.compile("(?i)\\b(?:ROLLUP|CUBE|GROUPING\\s++SETS)\\s*+\\(");
@@ -49,8 +53,9 @@ final class Threads {
   /** Each node must come after its inputs, and have its rows. */
   Threads(List<DuckNode> nodes, Dialect dialect, String statement) {
     this.dialect = dialect;
-    hasGroupingSets = GROUPING_SETS.matcher(statement).find();
-    writesInOrder = WRITES_IN_ORDER.matcher(statement).find();
+    String keywords = QUOTES_AND_COMMENTS.matcher(statement).replaceAll(" ");
+    hasGroupingSets = GROUPING_SETS.matcher(keywords).find();
+    writesInOrder = WRITES_IN_ORDER.matcher(keywords).find();
     for (int at = nodes.size() - 1; at >= 0; at--) {
       DuckNode node = nodes.get(at);
       if (allowsOneThread(node) || inOneThreadPipeline.contains(node)) {
@@ -205,9 +210,20 @@ final class Threads {
       return 1;
     }
     // Up to 1.4 each thread adds the whole table to this. Without a filter, the estimate is exact.
-    double scanned = scan.json.path(dialect.scanned).asDouble();
-    if (scan.estimate() > 0 && scan.info("Filters").isEmpty()) {
+    boolean exact = scan.estimate() > 0 && scan.info("Filters").isEmpty();
+    double scanned = scan.json.path(dialect.scanned).asDouble(exact ? scan.estimate() : 0);
+    if (exact) {
       scanned = Math.min(scanned, scan.estimate());
+    } else if (dialect != Dialect.PLAN && !scan.info("Filters").isEmpty()) {
+      scanned =
+          PlanGuard.figure(
+              scan.json,
+              dialect.scanned,
+              "node '" + scan.id + "'",
+              dialect.remedy(
+                  dialect == Dialect.PROFILE_1_1
+                      ? "OPERATOR_ROWS_SCANNED"
+                      : "operator.rows_scanned"));
     }
     double files = scan.json.path("extra_info").path("Total Files Read").asDouble();
     double groups = scan.json.path("row_groups_scanned").asDouble();

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.apache.commons.text.StringEscapeUtils;
 import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 import org.opsched.io.content.GraphCollector;
@@ -160,7 +159,7 @@ public final class FlinkPlan {
     String html = node.path("description").asText().replaceFirst("(?s)(?:<br/>|\\().*", "");
     String head;
     try {
-      head = StringEscapeUtils.unescapeHtml4(html).strip();
+      head = unescaped(html).strip();
     } catch (IllegalArgumentException e) {
       throw new InvalidInputException("the description '" + html + "' has a broken entity", e);
     }
@@ -184,5 +183,11 @@ public final class FlinkPlan {
           "a node or input of the Flink plan has no \"id\" that is a string or an integer");
     }
     return id.asText();
+  }
+
+  /** Commons Text's copy fails in a build where Calcite and Flink choose the versions. */
+  @SuppressWarnings("deprecation")
+  private static String unescaped(String html) {
+    return org.apache.commons.lang3.StringEscapeUtils.unescapeHtml4(html);
   }
 }

@@ -73,7 +73,7 @@ final class MeasuredTimes {
     for (PlanNode trigger : certainFirst) {
       double time = trigger.number("Time");
       trigger.ownCost = time;
-      PlanNode writer = trigger.parent == null ? statement.root() : trigger.parent;
+      PlanNode writer = writerWithRoom(trigger);
       if (trigger.json.has("Constraint Name")
           || (hasExecutionTime && outside >= time)
           || Timers.room(writer) < time) {
@@ -82,6 +82,17 @@ final class MeasuredTimes {
         writer.ownCost = Math.max(0, writer.ownCost - time);
       }
     }
+  }
+
+  /** A trigger names its table, which may be a partition, or have several writers. */
+  private PlanNode writerWithRoom(PlanNode trigger) {
+    PlanNode named = trigger.parent == null ? statement.root() : trigger.parent;
+    return named.ownCost >= trigger.number("Time")
+        ? named
+        : statement.nodes.stream()
+            .filter(node -> node.is("ModifyTable"))
+            .max(Comparator.comparingDouble(node -> node.ownCost))
+            .orElse(named);
   }
 
   private void checkSum(double counted) {

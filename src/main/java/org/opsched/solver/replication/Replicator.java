@@ -109,7 +109,10 @@ public final class Replicator<V> {
     attempt.search.improve();
     Schedule<Replica<V>> best = attempt.best();
     boolean split = !attempt.search.layout().isSameAs(attempt.dataflow.unsplit());
-    return attempt.finish(split ? polish(best, shares.take(1)) : best);
+    return attempt.finish(
+        split && attempt.search.isAffordable(attempt.search.layout())
+            ? polish(best, shares.take(1))
+            : best);
   }
 
   /**

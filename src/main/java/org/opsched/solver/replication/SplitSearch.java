@@ -62,11 +62,23 @@ final class SplitSearch<V> {
             budget, DEFAULT_WORK + 30 * WORK_PER_ELEMENT * (long) Expansion.size(dataflow, layout));
   }
 
-  /** Tries the layout that the estimate prefers, whatever work is left. */
+  /** Tries the layout that the estimate prefers, whatever work is left; narrower if time is short. */
   void open() {
-    if (!meter.isCancelled()) {
-      adoptIfBetter(estimate.descend(meter.fork(ESTIMATING_WORK)));
+    if (meter.isCancelled()) {
+      return;
     }
+    Layout candidate = estimate.descend(meter.fork(ESTIMATING_WORK));
+    while (!isAffordable(candidate) && candidate.replicas() > dataflow.limit.length) {
+      Layout wider = candidate;
+      candidate = wider.withDegrees(fragment -> wider.degree[fragment] / 2);
+    }
+    adoptIfBetter(candidate);
+  }
+
+  /** Once begun, expanding and placing a layout cannot be stopped. */
+  boolean isAffordable(Layout candidate) {
+    double size = Expansion.size(dataflow, candidate);
+    return size <= MAX_EXPANDED_SIZE && meter.hasTimeFor(WORK_PER_ELEMENT * (long) size);
   }
 
   /** Tries other layouts for as long as one is better and the budget lasts. */
@@ -209,11 +221,10 @@ final class SplitSearch<V> {
   }
 
   private boolean adoptIfBetter(Layout candidate) {
-    double size = Expansion.size(dataflow, candidate);
-    if (size > MAX_EXPANDED_SIZE || (best != null && candidate.isSameAs(layout))) {
+    if (!isAffordable(candidate) || (best != null && candidate.isSameAs(layout))) {
       return false;
     }
-    meter.spend(WORK_PER_ELEMENT * (long) size);
+    meter.spend(WORK_PER_ELEMENT * (long) Expansion.size(dataflow, candidate));
     try {
       Schedule<Replica<V>> schedule = place(candidate);
       if (best != null
