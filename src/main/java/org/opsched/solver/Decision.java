@@ -1,5 +1,6 @@
 package org.opsched.solver;
 
+import org.opsched.solver.portfolio.Portfolio;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

@@ -1,18 +1,18 @@
 package org.opsched.solver;
 
+import org.opsched.solver.portfolio.CpSatScheduler;
+import org.opsched.solver.portfolio.Portfolio;
 import java.util.Map;
 import org.opsched.graph.PlacementProblem;
 import org.opsched.graph.Schedule;
 import org.opsched.graph.Scheduler;
 import org.opsched.run.Budget;
 import org.opsched.run.NoSolutionException;
-import org.opsched.run.StopReason;
 import org.opsched.solver.classic.BoundedCuts;
 import org.opsched.solver.classic.LocalCuts;
 import org.opsched.solver.classic.Lpt;
 import org.opsched.solver.ptas.ApproximationScheme;
 import org.opsched.solver.ptas.SchemeOptions;
-import org.opsched.work.Meter;
 
 /** The placement algorithms. Every scheduler returned here is immutable and thread-safe. */
 public final class Schedulers {
@@ -137,18 +137,6 @@ public final class Schedulers {
    * never worse. It suits a problem that differs little from one that was solved before.
    */
   public static <V> Schedule<V> refine(Schedule<V> start, Budget budget) {
-    Meter meter = Meter.start(budget, Long.MAX_VALUE);
-    try {
-      Schedule<V> found =
-          OneRun.applies(start.problem())
-              ? new OneRun<>(start.problem(), Thoroughness.QUICK, meter).refine(start)
-              : Run.from(start, meter).finish("refine", StopReason.COMPLETED, Thoroughness.QUICK);
-      return (found.responseTime() < start.responseTime() ? found : start)
-          .withLowerBound(Math.max(start.lowerBound(), found.lowerBound()))
-          .withOrigin("refine", meter.stopReason());
-    } catch (NoSolutionException e) {
-      // Contraction can lose the start, and the short search need not find another.
-      return start;
-    }
+    return Portfolio.refine(start, budget);
   }
 }

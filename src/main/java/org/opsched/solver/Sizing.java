@@ -1,5 +1,8 @@
 package org.opsched.solver;
 
+import org.opsched.solver.sizing.CountSearch;
+import org.opsched.solver.portfolio.Portfolio;
+import org.opsched.solver.sizing.Shortlist;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -52,7 +55,9 @@ public final class Sizing {
     }
     Scheduler prober =
         scheduler instanceof Portfolio portfolio ? portfolio.askingOnly(responseTime) : scheduler;
-    return CountSearch.run(problem, prober, responseTime, budget);
+    CountSearch.Found<V> found = CountSearch.run(problem, prober, responseTime, budget);
+    return new ProcessorCount<>(
+        found.schedule(), found.machines(), found.lowerBound(), found.stopReason());
   }
 
   /**

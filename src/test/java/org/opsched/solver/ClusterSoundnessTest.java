@@ -2,6 +2,10 @@ package org.opsched.solver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.opsched.solver.compact.Enumerator;
+import org.opsched.solver.search.GreedyPacking;
+import org.opsched.solver.portfolio.Models;
+import org.opsched.solver.cpsat.CpSatModel;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -18,9 +22,6 @@ import org.opsched.solver.cluster.ClusterInstance;
 import org.opsched.solver.cluster.Followers;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
-import org.opsched.solver.exact.BranchAndBound;
-import org.opsched.solver.exact.CpSatModel;
-import org.opsched.solver.search.Search;
 import org.opsched.solver.stages.StageSearch;
 import org.opsched.solver.translate.Translation;
 import org.opsched.work.Meter;
@@ -45,7 +46,7 @@ class ClusterSoundnessTest {
   private static Incumbent unsolved(Instance instance) {
     return new Incumbent(
         instance,
-        instance.evaluate(Search.complete(instance, new int[instance.size()])),
+        instance.evaluate(GreedyPacking.pack(instance, new int[instance.size()])),
         0,
         Meter.unlimited());
   }
@@ -120,7 +121,7 @@ class ClusterSoundnessTest {
         ordered,
         (problem, translation, optimum) -> {
           Incumbent incumbent = unsolved(translation.instance());
-          BranchAndBound search = new BranchAndBound(incumbent.instance, Instance.INFEASIBLE);
+          Enumerator search = Models.of(incumbent.instance).enumerator(incumbent.instance, Instance.INFEASIBLE, Long.MAX_VALUE);
           while (!incumbent.isSettled()) {
             search.advance(incumbent, Meter.unlimited().slice(1500));
           }
@@ -151,8 +152,7 @@ class ClusterSoundnessTest {
         true,
         (problem, translation, optimum) -> {
           Incumbent incumbent = unsolved(translation.instance());
-          StageSearch.run(
-              incumbent, given -> Search.complete(incumbent.instance, given), Meter.unlimited());
+          StageSearch.run(incumbent, Meter.unlimited());
           assertThat(optimum).isBetween(incumbent.bound(), incumbent.value());
           if (problem.cluster().distances().size() == 1
               && problem.constraints().previous().isEmpty()) {

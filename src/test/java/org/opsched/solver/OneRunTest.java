@@ -3,8 +3,13 @@ package org.opsched.solver;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.math.BigDecimal;
-import java.util.Comparator;
+import org.opsched.solver.compact.Enumerator;
+import org.opsched.solver.search.GreedyPacking;
+import org.opsched.solver.compact.Incumbent;
+import org.opsched.solver.compact.Instance;
+import org.opsched.solver.portfolio.Models;
+import org.opsched.solver.phases.PhasedInstance;
+import org.opsched.solver.translate.Translation;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.ObjLongConsumer;
@@ -14,20 +19,11 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.opsched.graph.Flow;
 import org.opsched.graph.OperatorGraph;
-import org.opsched.graph.Pipelines;
 import org.opsched.graph.PlacementProblem;
 import org.opsched.graph.Schedule;
 import org.opsched.run.Budget;
 import org.opsched.run.NoSolutionException;
 import org.opsched.run.Status;
-import org.opsched.run.StopReason;
-import org.opsched.solver.compact.Aim;
-import org.opsched.solver.phases.BestRun;
-import org.opsched.solver.phases.PhaseBound;
-import org.opsched.solver.phases.PhaseEnumeration;
-import org.opsched.solver.phases.PhaseStreams;
-import org.opsched.solver.phases.RunModel;
-import org.opsched.solver.phases.StreamSolver;
 import org.opsched.work.Meter;
 
 /** Phases and processors chosen together, against enumeration and against a simulation. */
@@ -68,41 +64,21 @@ class OneRunTest {
     check(
         seed,
         (problem, optimum) -> {
-          Schedule<Integer> start =
-              ClusterEnumeration.tuples(problem.graph().operatorCount(), problem.processors())
-                  .stream()
-                  .filter(on -> ClusterEnumeration.isValid(problem, on))
-                  .map(on -> Schedule.ofIndices(problem, on))
-                  .max(Comparator.comparingLong(Schedule::responseTime))
-                  .orElseThrow(() -> NoSolutionException.infeasible("by enumeration"));
-          RunModel<Integer> model = new RunModel<>(problem);
-          Pipelines pipelines = problem.pipelines().orElseThrow();
-          long[] nothing = new long[pipelines.count()];
-          BestRun<Integer> best =
-              new BestRun<>(start, new Aim(Aim.NO_QUESTION, 0), Meter.unlimited());
-          StreamSolver keepsTheStart =
-              new StreamSolver() {
-                @Override
-                public <V> Schedule<V> solve(PlacementProblem<V> part) {
-                  if (!part.constraints().pins().isEmpty()) {
-                    throw NoSolutionException.unknown("no help", StopReason.WORK_LIMIT);
-                  }
-                  return Schedule.ofIndices(
-                      part,
-                      part.graph().operators().stream()
-                          .mapToInt(v -> start.processorOf((Integer) v))
-                          .toArray());
-                }
-              };
-          new PhaseEnumeration<>(
-                  model,
-                  new PhaseStreams<>(model, keepsTheStart),
-                  new PhaseBound(pipelines, nothing, nothing, BigDecimal.ONE, 3),
-                  best)
-              .advance(Meter.unlimited());
-          assertThat(best.schedule().responseTime())
-              .isEqualTo(best.schedule().lowerBound())
-              .isEqualTo(optimum);
+          Instance instance =
+              new Translation<>(problem, stream -> PhasedInstance.ifAsked(problem, stream))
+                  .instance();
+          Incumbent incumbent =
+              new Incumbent(
+                  instance,
+                  instance.evaluate(GreedyPacking.pack(instance, new int[instance.size()])),
+                  0,
+                  Meter.unlimited());
+          Enumerator search =
+              Models.of(instance).enumerator(instance, Instance.INFEASIBLE, Long.MAX_VALUE);
+          while (!incumbent.isSettled()) {
+            search.advance(incumbent, Meter.unlimited().slice(1500));
+          }
+          assertThat(incumbent.value()).isEqualTo(incumbent.bound()).isEqualTo(optimum);
         });
   }
 

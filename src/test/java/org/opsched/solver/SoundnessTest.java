@@ -2,6 +2,9 @@ package org.opsched.solver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.opsched.solver.compact.Enumerator;
+import org.opsched.solver.search.GreedyPacking;
+import org.opsched.solver.portfolio.Models;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -30,12 +33,10 @@ import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.PlainInstance;
 import org.opsched.solver.compact.Solution;
-import org.opsched.solver.exact.BranchAndBound;
 import org.opsched.solver.exact.ConfigurationSolver;
 import org.opsched.solver.reduce.LeastLoadSet;
 import org.opsched.solver.reduce.MinimumCutRule;
 import org.opsched.solver.reduce.WorthlessEdges;
-import org.opsched.solver.search.Search;
 import org.opsched.solver.translate.Translation;
 import org.opsched.work.Meter;
 import org.opsched.work.Rng;
@@ -50,7 +51,7 @@ class SoundnessTest {
   private static Incumbent allOnOne(Instance instance) {
     return new Incumbent(
         instance,
-        instance.evaluate(Search.complete(instance, new int[instance.size()])),
+        instance.evaluate(GreedyPacking.pack(instance, new int[instance.size()])),
         0,
         Meter.unlimited());
   }
@@ -252,7 +253,7 @@ class SoundnessTest {
     long optimum = BruteForce.optimum(problem);
     try {
       Incumbent incumbent = allOnOne(instance(problem));
-      BranchAndBound search = new BranchAndBound(incumbent.instance, Instance.INFEASIBLE);
+      Enumerator search = Models.of(incumbent.instance).enumerator(incumbent.instance, Instance.INFEASIBLE, Long.MAX_VALUE);
       while (!incumbent.isSettled()) {
         search.advance(incumbent, Meter.unlimited().slice(1500));
       }

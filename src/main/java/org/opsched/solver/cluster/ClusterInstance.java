@@ -1,10 +1,8 @@
 package org.opsched.solver.cluster;
 
-import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.opsched.graph.Cluster;
-import org.opsched.primitive.IntList;
 import org.opsched.solver.compact.CompactGraph;
 import org.opsched.solver.compact.GraphBuilder;
 import org.opsched.solver.compact.Instance;
@@ -18,7 +16,7 @@ import org.opsched.work.Meter;
  * For each edge or net that touches it and another, it pays the cost, times its transfer factor,
  * times the greatest distance among the processors touched.
  */
-public final class ClusterInstance extends Instance {
+public class ClusterInstance extends Instance {
   public final Machines machines;
   public final Costs costs;
 
@@ -52,10 +50,36 @@ public final class ClusterInstance extends Instance {
     this.nets = nets;
   }
 
-  /** Returns an instance in this model, of which the plain one is a special case. */
+  /** Shares all with another instance, for a model that builds on this one. */
+  protected ClusterInstance(ClusterInstance stream) {
+    super(stream.graph(), stream.processors(), stream.rules());
+    machines = stream.machines;
+    typical = stream.typical;
+    costs = stream.costs;
+    edges = stream.edges;
+    nets = stream.nets;
+  }
+
+  /** Returns the instance without rules, as a plain one if it is. */
+  public static Instance simplest(Machines machines, Costs costs, Nets flows) {
+    GraphBuilder pairs = new GraphBuilder();
+    int size = costs.least.length;
+    Nets wide = flows.quotient(IntStream.range(0, size).toArray(), size, pairs);
+    CompactGraph edges = pairs.build(costs.least);
+    return machines.areStandard() && costs.byKind.length == 1 && wide.size == 0
+        ? new PlainInstance(edges, Math.min(size, machines.count), null)
+        : new ClusterInstance(machines, costs, edges, wide, null);
+  }
+
+  /** Returns this instance as a steady stream. */
+  protected ClusterInstance stream() {
+    return this;
+  }
+
+  /** Returns an instance's steady stream in this model, of which the plain one is a special case. */
   public static ClusterInstance of(Instance instance) {
     if (instance instanceof ClusterInstance cluster) {
-      return cluster;
+      return cluster.stream();
     }
     CompactGraph graph = ((PlainInstance) instance).graph();
     Machines equal =
@@ -88,49 +112,31 @@ public final class ClusterInstance extends Instance {
 
   @Override
   protected long[] loads(int[] processorOf) {
-    int terms = 1 + machines.tiers();
-    long[] amounts = new long[machines.count * terms];
-    long[] place = machines.place;
+    Tally tally = new Tally(machines);
     for (int v = 0; v < edges.size; v++) {
       int here = processorOf[v];
-      amounts[here * terms] += Math.max(0, cost(v, here));
+      tally.addWork(here, cost(v, here));
       for (int arc = edges.firstArc[v]; arc < edges.firstArc[v + 1]; arc++) {
-        int there = processorOf[edges.head[arc]];
-        if (there != here) {
-          amounts[here * terms + 1 + machines.tierAcross(place[here] ^ place[there])] +=
-              edges.arcCost[arc];
+        if (processorOf[edges.head[arc]] != here) {
+          tally.addArc(here, processorOf[edges.head[arc]], edges.arcCost[arc]);
         }
       }
     }
-    int[] lastNetOn = new int[machines.count];
-    IntList touched = new IntList();
     for (int e = 0; e < nets.size; e++) {
-      touched.clear();
-      long differingBits = 0;
-      for (int at = nets.firstPin[e]; at < nets.firstPin[e + 1]; at++) {
-        int here = processorOf[nets.pin[at]];
-        if (lastNetOn[here] != e + 1) {
-          lastNetOn[here] = e + 1;
-          touched.add(here);
-          differingBits |= place[here] ^ place[touched.get(0)];
-        }
-      }
-      for (int at = 0; at < touched.size() && touched.size() > 1; at++) {
-        amounts[touched.get(at) * terms + 1 + machines.tierAcross(differingBits)] += nets.cost[e];
-      }
+      tally.addNet(nets, e, processorOf);
     }
     long[] loads = new long[machines.count];
-    Arrays.setAll(loads, k -> machines.loadFormula(k).ceiling(amounts, k * terms));
+    tally.drainInto(loads);
     return loads;
   }
 
   /** Each vertex takes its least time, and each link has the least price. */
   @Override
   public PlainInstance relaxation() {
-    PlainInstance plain = relaxation;
+    PlainInstance plain = stream().relaxation;
     if (plain == null) {
       plain = new PlainInstance(ClusterBounds.relaxedGraph(this), processors(), rules());
-      relaxation = plain;
+      stream().relaxation = plain;
     }
     return plain;
   }
@@ -147,7 +153,7 @@ public final class ClusterInstance extends Instance {
 
   @Override
   public Ledger newLedger(int[] processorOf, long[] load) {
-    return new ClusterLedger(this, typical.power, processorOf, load);
+    return new ClusterLedger(this, processorOf, load);
   }
 
   @Override

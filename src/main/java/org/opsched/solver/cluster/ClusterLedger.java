@@ -1,7 +1,9 @@
 package org.opsched.solver.cluster;
 
+import org.opsched.solver.compact.Instance;
+import java.util.stream.IntStream;
+import org.opsched.solver.compact.Pricing;
 import java.util.Arrays;
-import java.util.function.DoubleUnaryOperator;
 import org.opsched.primitive.MarkedList;
 import org.opsched.solver.compact.CompactGraph;
 import org.opsched.solver.compact.Ledger;
@@ -9,7 +11,7 @@ import org.opsched.solver.compact.Ledger;
 /**
  * The loads of a {@link ClusterInstance}. A move costs O(degree), more if a net changes its price.
  */
-final class ClusterLedger implements Ledger {
+public final class ClusterLedger implements Ledger {
   /** Even the slowest processor weighs this much, or the search would not mind its overload. */
   private static final double LEAST_WEIGHT = 0.05;
 
@@ -32,16 +34,17 @@ final class ClusterLedger implements Ledger {
   private final double[] trialChange;
   private final MarkedList inTrial;
   private final MarkedList written;
+  private long totalLoad;
 
-  ClusterLedger(ClusterInstance instance, double[] power, int[] processorOf, long[] roundedLoad) {
+  ClusterLedger(ClusterInstance instance, int[] processorOf, long[] roundedLoad) {
     this.instance = instance;
     this.processorOf = processorOf;
     this.roundedLoad = roundedLoad;
     machines = instance.machines;
     edges = instance.edges;
     nets = instance.nets;
-    spread = new NetSpread(nets, processorOf, machines.count);
-    weight = Arrays.stream(power).map(each -> Math.max(LEAST_WEIGHT, each)).toArray();
+    spread = new NetSpread(nets, processorOf, machines);
+    weight = weights(instance);
     trialChange = new double[machines.count];
     inTrial = new MarkedList(machines.count);
     written = new MarkedList(machines.count);
@@ -57,29 +60,26 @@ final class ClusterLedger implements Ledger {
       load[here] += instance.time(v, here) + traffic * machines.transferFactor[here];
     }
     for (int e = 0; e < nets.size; e++) {
-      netDistance[e] = distanceOf(e);
+      netDistance[e] = spread.distance(e);
       for (int at = 0; at < spread.width[e]; at++) {
         int payer = spread.processor[nets.firstPin[e] + at];
         load[payer] += (double) nets.cost[e] * netDistance[e] * machines.transferFactor[payer];
       }
     }
-    Arrays.setAll(roundedLoad, this::rounded);
+    Arrays.setAll(roundedLoad, k -> rounded(load[k]));
+    totalLoad = Arrays.stream(roundedLoad).sum();
   }
 
-  private long rounded(int processor) {
-    return Math.max(0, (long) Math.ceil(load[processor] - NOISE));
+  /** Returns how much each processor's load counts in an energy. */
+  public static double[] weights(Instance instance) {
+    return IntStream.range(0, instance.processors())
+        .mapToDouble(k -> Math.max(LEAST_WEIGHT, instance.power(k)))
+        .toArray();
   }
 
-  private double distanceOf(int e) {
-    int first = nets.firstPin[e];
-    long differingBits = 0;
-    double distance = 0;
-    for (int at = 1; at < spread.width[e] && distance < machines.farthest; at++) {
-      differingBits |=
-          machines.place[spread.processor[first]] ^ machines.place[spread.processor[first + at]];
-      distance = machines.priceAcross(differingBits);
-    }
-    return distance;
+  /** Rounds an estimate as the exact load would be. */
+  public static long rounded(double load) {
+    return Math.max(0, (long) Math.ceil(load - NOISE));
   }
 
   @Override
@@ -103,7 +103,7 @@ final class ClusterLedger implements Ledger {
       boolean entered = spread.enter(e, to);
       if (left || entered) {
         double before = (double) nets.cost[e] * netDistance[e];
-        netDistance[e] = distanceOf(e);
+        netDistance[e] = spread.distance(e);
         double after = (double) nets.cost[e] * netDistance[e];
         saved += left ? before : 0;
         added += entered ? after : 0;
@@ -132,7 +132,7 @@ final class ClusterLedger implements Ledger {
       int e = nets.net[at];
       boolean left = spread.leave(e, to);
       if (spread.enter(e, from) || left) {
-        netDistance[e] = distanceOf(e);
+        netDistance[e] = spread.distance(e);
       }
     }
   }
@@ -145,39 +145,42 @@ final class ClusterLedger implements Ledger {
   }
 
   @Override
-  public long commit() {
-    long total = 0;
+  public void commit() {
     for (int at = 0; at < inTrial.size(); at++) {
       int processor = inTrial.get(at);
       load[processor] += trialChange[processor];
-      total += rounded(processor) - roundedLoad[processor];
-      roundedLoad[processor] = rounded(processor);
+      totalLoad += rounded(load[processor]) - roundedLoad[processor];
+      roundedLoad[processor] = rounded(load[processor]);
       written.add(processor);
     }
     discard();
-    return total;
   }
 
   @Override
-  public double change(DoubleUnaryOperator energy) {
+  public long totalLoad() {
+    return totalLoad;
+  }
+
+  @Override
+  public double change(Pricing energy) {
     double change = 0;
     for (int at = 0; at < inTrial.size(); at++) {
       int k = inTrial.get(at);
       change +=
           weight[k]
-              * (energy.applyAsDouble(load[k] + trialChange[k]) - energy.applyAsDouble(load[k]));
+              * (energy.of(load[k] + trialChange[k]) - energy.of(load[k]));
     }
     return change;
   }
 
   @Override
-  public double gainFromLevelling(int one, int other, DoubleUnaryOperator energy) {
+  public double gainFromLevelling(int v, int one, int other, Pricing energy) {
     double first = load[one] + trialChange[one];
     double second = load[other] + trialChange[other];
     double both = weight[one] + weight[other];
-    return weight[one] * energy.applyAsDouble(first)
-        + weight[other] * energy.applyAsDouble(second)
-        - both * energy.applyAsDouble((weight[one] * first + weight[other] * second) / both);
+    return weight[one] * energy.of(first)
+        + weight[other] * energy.of(second)
+        - both * energy.of((weight[one] * first + weight[other] * second) / both);
   }
 
   @Override

@@ -27,7 +27,15 @@ public final class Costs {
     }
   }
 
-  Costs quotient(int[] groupOf, int groups) {
+  /** Keeps only some vertices, in the order listed. */
+  public Costs of(int[] vertices) {
+    return new Costs(
+        Arrays.stream(byKind)
+            .map(row -> Arrays.stream(vertices).mapToLong(v -> row[v]).toArray())
+            .toArray(long[][]::new));
+  }
+
+  public Costs quotient(int[] groupOf, int groups) {
     long[][] merged = new long[byKind.length][groups];
     for (int kind = 0; kind < byKind.length; kind++) {
       long[] sum = merged[kind];

@@ -1,5 +1,6 @@
 package org.opsched.solver.cluster;
 
+import org.opsched.solver.compact.Instance;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -20,7 +21,7 @@ import org.opsched.work.Meter;
  * any processor without raising a load, if
  *
  * <ul>
- *   <li>v can run wherever u can, and no rule but the order binds it;
+ *   <li>v can run wherever u can, no rule but the order binds it, and it costs in one phase only;
  *   <li>their edge is worth at least v's time there plus all v's flows that do not include u, and
  *       there are no such flows if links differ in price;
  *   <li>under order, v is loose, or all its arcs on one side lead to u or past it.
@@ -32,6 +33,7 @@ public final class Followers {
   /** Larger nets and neighbourhoods are not searched, which errs on the safe side. */
   private static final int MAX_SCANNED = 64;
 
+  private final Instance model;
   private final ClusterInstance instance;
   private final Nets flows;
 
@@ -44,8 +46,9 @@ public final class Followers {
   private final int[] seenBy;
   private int search;
 
-  private Followers(ClusterInstance instance) {
-    this.instance = instance;
+  private Followers(Instance model) {
+    this.model = model;
+    instance = ClusterInstance.of(model);
     flows = instance.flows();
     Map<Integer, BigDecimal> least = new HashMap<>();
     for (Machines.Type type : instance.machines.type) {
@@ -65,7 +68,7 @@ public final class Followers {
   }
 
   /** Runs rounds until one merges nothing or the meter ends; at least one. */
-  public static Contraction contract(ClusterInstance instance, Meter meter) {
+  public static Contraction contract(Instance instance, Meter meter) {
     Contraction total = Contraction.of(instance, new Followers(instance).round());
     for (int before = instance.size();
         total.coarse.size() < before && meter.spend(30 * total.coarse.graph().passWork()); ) {
@@ -73,7 +76,7 @@ public final class Followers {
       total =
           total.then(
               Contraction.of(
-                  total.coarse, new Followers(ClusterInstance.of(total.coarse)).round()));
+                  total.coarse, new Followers(total.coarse).round()));
     }
     return total;
   }
@@ -88,7 +91,7 @@ public final class Followers {
     Rules rules = instance.rules();
     for (int v = 0; v < leads.length; v++) {
       CompactGraph near = instance.graph();
-      if (leads[v] || near.degree(v) > MAX_SCANNED || (rules != null && !rules.isUnbound(v))) {
+      if (leads[v] || near.degree(v) > MAX_SCANNED || (rules != null && !rules.isUnbound(v)) || !model.costsInOnePhase(v)) {
         continue;
       }
       for (int arc = near.firstArc[v]; arc < near.firstArc[v + 1]; arc++) {

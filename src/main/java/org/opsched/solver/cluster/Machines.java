@@ -156,6 +156,21 @@ public final class Machines {
     return nearest.doubleValue();
   }
 
+  /** Returns whether every speed, transfer factor and distance is 1. */
+  boolean areStandard() {
+    return Arrays.stream(type)
+            .allMatch(each -> isOne(each.speed) && isOne(each.transferFactor))
+        && distances.stream().allMatch(Machines::isOne);
+  }
+
+  private static boolean isOne(BigDecimal factor) {
+    return factor.compareTo(BigDecimal.ONE) == 0;
+  }
+
+  public BigDecimal totalSpeed() {
+    return Arrays.stream(type).map(Type::speed).reduce(BigDecimal.ZERO, BigDecimal::add);
+  }
+
   public boolean hasOnePrice() {
     return nearest() == farthest;
   }

@@ -3,25 +3,28 @@ package org.opsched.solver.cluster;
 import org.jspecify.annotations.Nullable;
 
 /** The processors that each net touches, with how many of its pins each holds. */
-final class NetSpread {
+public final class NetSpread {
   /** A net with more pins than this, and a fair share of the processors' number, gets an index. */
   private static final int SCANNED_PINS = 16;
 
   private static final int PROCESSORS_PER_PIN = 16;
 
   /** Net e's processors are the {@code width[e]} entries from its first pin's index on. */
-  final int[] processor;
+  public final int[] processor;
 
-  final int[] width;
+  public final int[] width;
 
   private final Nets nets;
+  private final Machines machines;
   private final int[] pinsOn;
 
   /** For a large net, each processor's entry plus 1. */
   private final int[] @Nullable [] entryOf;
 
-  NetSpread(Nets nets, int[] processorOf, int processors) {
+  public NetSpread(Nets nets, int[] processorOf, Machines machines) {
     this.nets = nets;
+    this.machines = machines;
+    int processors = machines.count;
     processor = new int[nets.pin.length];
     pinsOn = new int[nets.pin.length];
     width = new int[nets.size];
@@ -36,8 +39,20 @@ final class NetSpread {
     }
   }
 
+  /** Returns the distance at which a net is paid; 0 if it is not cut. */
+  public double distance(int e) {
+    int first = nets.firstPin[e];
+    long differingBits = 0;
+    double distance = 0;
+    for (int at = 1; at < width[e] && distance < machines.farthest; at++) {
+      differingBits |= machines.place[processor[first]] ^ machines.place[processor[first + at]];
+      distance = machines.priceAcross(differingBits);
+    }
+    return distance;
+  }
+
   /** Adds a pin; returns whether it is the processor's first. */
-  boolean enter(int e, int to) {
+  public boolean enter(int e, int to) {
     int entry = find(e, to);
     if (entry >= 0) {
       pinsOn[entry]++;
@@ -48,7 +63,7 @@ final class NetSpread {
   }
 
   /** Removes a pin; returns whether it was the processor's last. */
-  boolean leave(int e, int from) {
+  public boolean leave(int e, int from) {
     int entry = find(e, from);
     if (--pinsOn[entry] > 0) {
       return false;

@@ -73,6 +73,11 @@ public final class Nets {
     return Arrays.copyOfRange(pin, firstPin[e], firstPin[e + 1]);
   }
 
+  /** Returns the pin other than v of a net with two. */
+  public int otherEnd(int e, int v) {
+    return pin[firstPin[e]] ^ pin[firstPin[e] + 1] ^ v;
+  }
+
   private int vertices() {
     return firstNet.length - 1;
   }
@@ -136,19 +141,20 @@ public final class Nets {
     }
   }
 
-  private static final class Builder {
+  /** Collects nets, each as its pins and then its cost. */
+  public static final class Builder {
     final IntList pins = new IntList();
     private final IntList firstPin = new IntList();
     private final LongStream.Builder costs = LongStream.builder();
     private final int[] lastAttemptWith;
     private int attempt = 1;
 
-    Builder(int vertices) {
+    public Builder(int vertices) {
       lastAttemptWith = new int[vertices];
       firstPin.add(0);
     }
 
-    void addPin(int v) {
+    public void addPin(int v) {
       if (lastAttemptWith[v] != attempt) {
         lastAttemptWith[v] = attempt;
         pins.add(v);
@@ -159,19 +165,21 @@ public final class Nets {
       return pins.size() - firstPin.get(firstPin.size() - 1);
     }
 
-    /** Ends a net, and drops it if nobody can ever pay for it. */
-    void close(long cost) {
+    /** Ends a net; returns false if it was dropped, as nobody can ever pay for it. */
+    public boolean close(long cost) {
       attempt++;
-      if (cost > 0 && openPins() > 1) {
+      boolean kept = cost > 0 && openPins() > 1;
+      if (kept) {
         costs.add(cost);
         firstPin.add(pins.size());
       }
       while (openPins() > 0) {
         pins.removeLast();
       }
+      return kept;
     }
 
-    Nets build() {
+    public Nets build() {
       return new Nets(
           lastAttemptWith.length, costs.build().toArray(), firstPin.toArray(), pins.toArray());
     }

@@ -18,6 +18,8 @@ public abstract class Instance {
   /** The value of an assignment that breaks a rule, and the bound of an infeasible instance. */
   public static final long INFEASIBLE = Long.MAX_VALUE;
 
+  public static final int[] NO_PHASES = {};
+
   private final CompactGraph graph;
   private final int processors;
   private final @Nullable Rules rules;
@@ -73,6 +75,35 @@ public abstract class Instance {
   /** Returns the arcs that must run one way through the processors, or null. */
   public final @Nullable Precedence order() {
     return rules == null ? null : rules.order;
+  }
+
+  /** Returns each pipeline's phase; none for a steady stream. Nobody writes to the array. */
+  public int[] phases() {
+    return NO_PHASES;
+  }
+
+  /** Returns the same problem, with other phases to evaluate in and to start a search from. */
+  public Instance inPhases(int[] phaseOf) {
+    return this;
+  }
+
+  public int phaseCount() {
+    return 1;
+  }
+
+  /** Returns the phase in which most of v runs. */
+  public int phaseAt(int v) {
+    return 0;
+  }
+
+  /** Returns a phase's share of all computation. */
+  public double shareOfPhase(int phase) {
+    return 1;
+  }
+
+  /** Returns whether v and all its flows are paid in one phase, whichever phases are chosen. */
+  public boolean costsInOnePhase(int v) {
+    return true;
   }
 
   /** Returns each processor's exact load. */
@@ -138,6 +169,11 @@ public abstract class Instance {
     return classes;
   }
 
+  /** Returns whether exchanging processors never changes a load. */
+  public final boolean hasEqualMachines() {
+    return IntStream.range(0, processors).allMatch(k -> type(k) == type(0));
+  }
+
   private boolean[] namedProcessors() {
     return rules == null ? new boolean[processors] : rules.namedProcessors();
   }
@@ -179,16 +215,21 @@ public abstract class Instance {
   }
 
   /** Evaluates an assignment, which the result keeps. */
-  public final Solution evaluate(int[] processorOf) {
+  public Solution evaluate(int[] processorOf) {
     long[] loads = loads(processorOf);
     long largest = 0;
     for (long load : loads) {
       largest = Math.max(largest, load);
     }
+    return solution(processorOf, loads, largest);
+  }
+
+  protected final Solution solution(int[] processorOf, long[] loads, long responseTime) {
     return new Solution(
         processorOf,
+        phases(),
         loads,
-        largest,
+        responseTime,
         keepsRules(processorOf),
         rules == null ? 0 : rules.staying(processorOf));
   }

@@ -1,7 +1,5 @@
 package org.opsched.solver.compact;
 
-import java.util.function.DoubleUnaryOperator;
-
 /**
  * Follows the loads of an assignment in a model where a move may change more than two. Moves are
  * first made on trial, and then all kept or all taken back. The caller updates the assignment after
@@ -17,17 +15,30 @@ public interface Ledger {
   /** Ends a trial whose moves have all been taken back. */
   void discard();
 
-  /** Ends the trial by writing its loads; returns the change in their sum. */
-  long commit();
+  /** Ends the trial by writing its loads, of which the largest is the response time. */
+  void commit();
 
-  /**
-   * Returns by how much the trial changes the sum of a function of each load, weighted by power.
-   */
-  double change(DoubleUnaryOperator energy);
+  long totalLoad();
 
-  /** Returns by how much that sum would fall if two processors could then even out their loads. */
-  double gainFromLevelling(int one, int other, DoubleUnaryOperator energy);
+  /** Returns by how much the trial changes the energy. */
+  double change(Pricing energy);
+
+  /** After {@link #change}: its fall if two processors could even out the loads that v is in. */
+  double gainFromLevelling(int v, int one, int other, Pricing energy);
 
   /** Returns a processor whose load was written since it was last returned, or -1. */
   int nextChanged();
+
+  /** Is told that the energy has a new shape. */
+  default void reprice(Pricing energy) {}
+
+  /** Returns where an anneal should look for moves, given where it would in a steady stream. */
+  default Scout scout(Scout usual) {
+    return usual;
+  }
+
+  /** Returns each pipeline's phase as it is now. Nobody writes to the array. */
+  default int[] phases() {
+    return Instance.NO_PHASES;
+  }
 }

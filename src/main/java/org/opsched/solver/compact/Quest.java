@@ -5,11 +5,6 @@ public interface Quest {
   /** Returns the largest response time that is still worth finding or refuting. It never rises. */
   long wanted();
 
-  /** Returns false if no completion is wanted. A vertex that is still open has the processor -1. */
-  default boolean admits(int[] partial) {
-    return true;
-  }
-
   /** Takes a complete assignment, which may fall short. */
   void offer(Solution solution);
 

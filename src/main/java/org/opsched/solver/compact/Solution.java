@@ -1,8 +1,14 @@
 package org.opsched.solver.compact;
 
+import java.util.Arrays;
+
 /** An evaluated assignment, which may break rules. Nobody writes to its arrays. */
 public final class Solution {
   public final int[] processorOf;
+
+  /** Each pipeline's phase; empty for a steady stream. */
+  public final int[] phaseOf;
+
   public final long[] loads;
   public final long responseTime;
   public final boolean feasible;
@@ -10,7 +16,8 @@ public final class Solution {
   /** The operators on their previous processor, where the instance knows those. */
   public final int staying;
 
-  Solution(int[] processorOf, long[] loads, long responseTime, boolean feasible, int staying) {
+  Solution(int[] processorOf, int[] phaseOf, long[] loads, long responseTime, boolean feasible, int staying) {
+    this.phaseOf = phaseOf;
     this.staying = staying;
     this.processorOf = processorOf;
     this.loads = loads;
@@ -33,7 +40,17 @@ public final class Solution {
 
   /** Returns the same schedule on the finer instance of a contraction. */
   public Solution expandedBy(Contraction contraction) {
-    return new Solution(contraction.expand(processorOf), loads, responseTime, feasible, staying);
+    return new Solution(contraction.expand(processorOf), phaseOf, loads, responseTime, feasible, staying);
+  }
+
+  /** Returns the same schedule among more processors, of which it has those listed. */
+  public Solution among(int processors, int[] used) {
+    long[] all = new long[processors];
+    for (int slot = 0; slot < used.length; slot++) {
+      all[used[slot]] = loads[slot];
+    }
+    int[] renumbered = Arrays.stream(processorOf).map(slot -> used[slot]).toArray();
+    return new Solution(renumbered, phaseOf, all, responseTime, feasible, staying);
   }
 
   /** Returns the better of the two; this one on a tie. */

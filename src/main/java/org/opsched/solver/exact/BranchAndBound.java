@@ -1,20 +1,15 @@
 package org.opsched.solver.exact;
 
-import java.util.ArrayList;
+import org.opsched.solver.compact.Enumerator;
+import java.util.function.Function;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.opsched.primitive.IntList;
-import org.opsched.primitive.Longs;
 import org.opsched.primitive.MarkedList;
-import org.opsched.solver.cluster.ClusterInstance;
 import org.opsched.solver.compact.CompactGraph;
 import org.opsched.solver.compact.Forest;
-import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
-import org.opsched.solver.compact.Precedence;
 import org.opsched.solver.compact.Quest;
 import org.opsched.solver.compact.Rules;
-import org.opsched.solver.compact.Solution;
 import org.opsched.work.Meter;
 
 /**
@@ -24,7 +19,7 @@ import org.opsched.work.Meter;
  * paused and resumed, and its target may fall in between. Time is exponential at worst; memory is
  * O(np).
  */
-public final class BranchAndBound {
+public final class BranchAndBound extends Enumerator {
   private static final long MAX_CELLS = 1L << 23;
   private static final double URGENCY_PER_FAILURE = 3;
   private static final long FIRST_RESTART = 200;
@@ -38,8 +33,7 @@ public final class BranchAndBound {
   private final Instance instance;
   private final Domains domains;
   private final LoadFilter filter;
-  private final List<Filter> further = new ArrayList<>();
-  private final @Nullable ClusterFilter trueLoads;
+  private final List<Filter> further;
   private long steps;
 
   /** How many decisions name each processor. Those with none are interchangeable within a class. */
@@ -64,8 +58,6 @@ public final class BranchAndBound {
   private final double[] preferences;
   private int depth;
   private boolean started;
-  private long target;
-  private long totalLoad = Long.MAX_VALUE;
   private long nodes;
   private long nextRestart = FIRST_RESTART;
 
@@ -74,25 +66,18 @@ public final class BranchAndBound {
     return (long) instance.size() * instance.processors() <= MAX_CELLS;
   }
 
-  /** Prepares to search for response times of at most {@code target}. */
-  public BranchAndBound(Instance instance, long target) {
+  /** Prepares to search within a response time and a sum of loads, with a model's filters. */
+  public BranchAndBound(
+      Instance instance, long target, long totalLoad, Function<Domains, List<Filter>> filters) {
+    super(target, totalLoad);
     this.instance = instance;
-    this.target = target;
     domains = new Domains(instance);
     Forest forest = Forest.heaviest(domains.graph);
     filter = new LoadFilter(domains, forest);
     mentions = new int[instance.processors()];
     classOf = instance.symmetryClasses();
     freshClasses = new MarkedList(classOf.length);
-    trueLoads =
-        instance instanceof ClusterInstance cluster ? new ClusterFilter(cluster, domains) : null;
-    Precedence order = instance.order();
-    if (order != null && instance.processors() <= OrderFilter.MAX_PROCESSORS) {
-      further.add(new OrderFilter(order, domains));
-    }
-    if (trueLoads != null) {
-      further.add(trueLoads);
-    }
+    further = filters.apply(domains);
     importance = importance(instance, forest);
     urgency = importance.clone();
     vertexAt = new int[instance.size()];
@@ -128,63 +113,7 @@ public final class BranchAndBound {
     return importance;
   }
 
-  /**
-   * Searches on, offering what it finds. Returns true once it has searched everything, having then
-   * raised the incumbent's bound to past its target or to the best value.
-   */
-  public boolean advance(Incumbent incumbent, Meter meter) {
-    boolean finished = explore(incumbent, meter);
-    if (finished) {
-      incumbent.raise(Math.min(incumbent.value(), Longs.saturatedSum(target, 1)));
-    }
-    return finished;
-  }
-
-  /** Returns a schedule within both limits; null if there is none, or the meter ends first. */
-  public static @Nullable Solution find(
-      Instance instance, long target, long totalLoad, Meter meter) {
-    if (!meter.spend(
-        20 * instance.graph().passWork() + (long) instance.size() * instance.processors())) {
-      return null;
-    }
-    BranchAndBound search = new BranchAndBound(instance, target);
-    search.totalLoad = totalLoad;
-    FirstWithin first = new FirstWithin(target, totalLoad);
-    search.explore(first, meter);
-    return first.found;
-  }
-
-  private static final class FirstWithin implements Quest {
-    private final long target;
-    private final long totalLoad;
-    @Nullable Solution found;
-
-    FirstWithin(long target, long totalLoad) {
-      this.target = target;
-      this.totalLoad = totalLoad;
-    }
-
-    @Override
-    public long wanted() {
-      return target;
-    }
-
-    @Override
-    public void offer(Solution solution) {
-      if (solution.feasible
-          && solution.responseTime <= target
-          && solution.totalLoad() <= totalLoad) {
-        found = solution;
-      }
-    }
-
-    @Override
-    public boolean isSettled() {
-      return found != null;
-    }
-  }
-
-  /** Searches on; returns true once it has offered all that the quest wants. */
+  @Override
   public boolean explore(Quest quest, Meter meter) {
     if (!started) {
       started = true;
@@ -234,7 +163,7 @@ public final class BranchAndBound {
   /** Propagates, then records a complete assignment or opens a level. False if the node fails. */
   private boolean enterNode(Quest quest) {
     target = Math.min(target, quest.wanted());
-    if (!propagate() || !quest.admits(domains.fixedTo)) {
+    if (!propagate()) {
       return false;
     }
     int v = mostUrgent();
@@ -282,6 +211,15 @@ public final class BranchAndBound {
     return best;
   }
 
+  /** The last filter knows the loads best. */
+  private double preference(int v, int rank) {
+    double preference = filter.preference(v, rank);
+    for (Filter next : further) {
+      preference = next.preference(v, filter.processorAt(rank), preference);
+    }
+    return preference;
+  }
+
   /** Stacks v's processors with the most promising on top. */
   private void pushChoices(int v) {
     int first = choices.size();
@@ -295,10 +233,7 @@ public final class BranchAndBound {
       if (mentions[processor] == 0) {
         freshClasses.add(classOf[processor]);
       }
-      preferences[processor] =
-          processor == instance.home(v)
-              ? -1
-              : trueLoads == null ? filter.preference(v, rank) : trueLoads.loadWith(v, processor);
+      preferences[processor] = processor == instance.home(v) ? -1 : preference(v, rank);
       int at = choices.size();
       choices.add(processor);
       for (; at > first && preferences[choices.get(at - 1)] < preferences[processor]; at--) {

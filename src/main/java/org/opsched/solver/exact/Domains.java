@@ -11,23 +11,23 @@ import org.opsched.solver.compact.Rules;
  * The processors still open to each vertex at a node of the branch and bound, with an undo trail.
  * Fixing a vertex updates the certain loads of the relaxation, and enforces the rules.
  */
-final class Domains {
-  static final int OPEN = -1;
+public final class Domains {
+  public static final int OPEN = -1;
 
   /** Exceeds every sum of loads, and does not overflow when one is added to it. */
   static final long BARRED = 1L << 62;
 
   final CompactGraph graph;
-  final int processors;
+  public final int processors;
 
   /** Costs are shifted right by this much to stay below BARRED. That only lowers loads. */
   final int shift;
 
   /** Whether v may go to k, at {@code v * processors + k}. */
-  final boolean[] allowed;
+  public final boolean[] allowed;
 
   final int[] options;
-  final int[] fixedTo;
+  public final int[] fixedTo;
 
   /**
    * The cost of each processor's fixed vertices, and of their edges to vertices fixed elsewhere.
@@ -97,7 +97,7 @@ final class Domains {
     return trail.size();
   }
 
-  void remove(int v, int processor) {
+  public void remove(int v, int processor) {
     if (!allowed[v * processors + processor]) {
       return;
     }
@@ -117,7 +117,7 @@ final class Domains {
     }
   }
 
-  boolean isWipedOut() {
+  public boolean isWipedOut() {
     return wipedOut;
   }
 

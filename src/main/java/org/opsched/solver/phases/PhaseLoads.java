@@ -1,130 +1,176 @@
 package org.opsched.solver.phases;
 
 import java.util.Arrays;
-import org.opsched.graph.FlowTable;
+import org.opsched.solver.cluster.ClusterLedger;
+import java.util.stream.IntStream;
 import org.opsched.primitive.MarkedList;
-import org.opsched.solver.cluster.Machines;
+import org.opsched.solver.compact.Pricing;
 
 /**
- * Each processor's load in each phase, in floating point. Operators without a slot are left out,
- * which can only lower a load. To change some, lift them, change the arrays, and drop them again.
+ * Each processor's load in each phase, in floating point, with a trial that is kept or taken back.
+ * An anneal descends the sum over phases of a power mean of their loads, which unlike the largest
+ * load gives every move a direction. Pricing a trial costs O(p) for each phase that it touches.
  */
 final class PhaseLoads {
-  static final int OPEN = -1;
+  private static final int LEAST_SQUARINGS = 4;
+  private static final int MOST_SQUARINGS = 8;
 
-  /** By vertex. */
-  final int[] slotOf;
+  /** A load whose power is below e to the minus this, beside the largest, is left out. */
+  private static final double NEGLIGIBLE = 14;
 
-  /** By pipeline. */
-  final int[] phaseOf;
-
-  /** The phases whose loads were written since the caller last cleared this. */
-  final MarkedList changed;
-
+  final int phases;
   long steps;
-  private final RunModel<?> model;
-  private final Machines machines;
-  private final double[][] load;
-  private final MarkedList flowsInHand;
-  private final MarkedList payers;
 
-  PhaseLoads(RunModel<?> model, int[] slotOf, int[] phaseOf, int phases) {
-    this.model = model;
-    this.slotOf = slotOf;
-    this.phaseOf = phaseOf;
-    machines = model.operators.machines;
-    load = new double[phases][machines.count];
-    changed = new MarkedList(phases);
-    flowsInHand = new MarkedList(model.flows.size());
-    payers = new MarkedList(machines.count);
-    recount();
+  private final int processors;
+  private final double[] weight;
+  private final double totalWeight;
+
+  /** At {@code phase * processors + k}, with the trial. */
+  private final double[] load;
+
+  private final double[] beforeTrial;
+  private final MarkedList cellsInTrial;
+  private final MarkedList phasesInTrial;
+  private double loadInTrial;
+
+  // Without the trial.
+  private final long[] time;
+  private final double[] smoothTime;
+  private long totalTime;
+  private double totalLoad;
+
+  private int squarings = LEAST_SQUARINGS;
+
+  PhaseLoads(int phases, double[] weight) {
+    this.phases = phases;
+    this.weight = weight;
+    processors = weight.length;
+    totalWeight = Arrays.stream(weight).sum();
+    load = new double[phases * processors];
+    beforeTrial = new double[load.length];
+    cellsInTrial = new MarkedList(load.length);
+    phasesInTrial = new MarkedList(phases);
+    time = new long[phases];
+    smoothTime = new double[phases];
   }
 
-  /** Computes all loads from the arrays, which also sheds the rounding errors of many changes. */
-  void recount() {
-    for (int phase = 0; phase < load.length; phase++) {
-      Arrays.fill(load[phase], 0);
-      changed.add(phase);
+  long time() {
+    return totalTime;
+  }
+
+  long totalLoad() {
+    return (long) totalLoad;
+  }
+
+  /** Adds to the trial. */
+  void charge(int phase, int k, double amount) {
+    int cell = phase * processors + k;
+    if (!cellsInTrial.contains(cell)) {
+      cellsInTrial.add(cell);
+      phasesInTrial.add(phase);
+      beforeTrial[cell] = load[cell];
     }
-    for (int operator = 0; operator < model.vertexOf.length; operator++) {
-      chargeOperator(operator, 1);
+    load[cell] += amount;
+    loadInTrial += amount;
+  }
+
+  double change(Pricing energy) {
+    long newTime = totalTime;
+    double smoothChange = 0;
+    for (int at = 0; at < phasesInTrial.size(); at++) {
+      int phase = phasesInTrial.get(at);
+      double largest = load[phase * processors + extreme(phase, 1)];
+      newTime += ClusterLedger.rounded(largest) - time[phase];
+      smoothChange += smoothed(phase, largest) - smoothTime[phase];
     }
-    for (int flow = 0; flow < model.flows.size(); flow++) {
-      chargeFlow(flow, 1);
+    return energy.ofRun((double) newTime, smoothChange, loadInTrial)
+        - energy.ofRun((double) totalTime, 0, 0);
+  }
+
+  /** Like {@link #change}, if two processors had evened out their loads in a phase of the trial. */
+  double changeIfLevel(int phase, int one, int other, Pricing energy) {
+    double first = load[phase * processors + one];
+    double second = load[phase * processors + other];
+    double mean = (weight[one] * first + weight[other] * second) / (weight[one] + weight[other]);
+    load[phase * processors + one] = mean;
+    load[phase * processors + other] = mean;
+    double change = change(energy);
+    load[phase * processors + one] = first;
+    load[phase * processors + other] = second;
+    return change;
+  }
+
+  void discard() {
+    while (cellsInTrial.size() > 0) {
+      int cell = cellsInTrial.removeLast();
+      load[cell] = beforeTrial[cell];
+    }
+    phasesInTrial.clear();
+    loadInTrial = 0;
+  }
+
+  void commit() {
+    while (phasesInTrial.size() > 0) {
+      settle(phasesInTrial.removeLast());
+    }
+    cellsInTrial.clear();
+    totalLoad += loadInTrial;
+    loadInTrial = 0;
+  }
+
+  /** Takes the power of the mean from an energy, rounded down to a power of two. */
+  void reprice(Pricing energy) {
+    int wanted =
+        Math.max(LEAST_SQUARINGS, Math.min(MOST_SQUARINGS, Math.getExponent(energy.sharpness())));
+    if (wanted != squarings) {
+      squarings = wanted;
+      IntStream.range(0, phases).forEach(this::settle);
     }
   }
 
-  void lift(MarkedList operators) {
-    charge(operators, -1);
+  private void settle(int phase) {
+    double largest = load[phase * processors + extreme(phase, 1)];
+    totalTime += ClusterLedger.rounded(largest) - time[phase];
+    time[phase] = ClusterLedger.rounded(largest);
+    smoothTime[phase] = smoothed(phase, largest);
   }
 
-  void drop(MarkedList operators) {
-    charge(operators, 1);
-  }
-
-  private void charge(MarkedList operators, int sign) {
-    for (int at = 0; at < operators.size(); at++) {
-      chargeOperator(operators.get(at), sign);
-      for (int flow : model.flowsAt[operators.get(at)]) {
-        flowsInHand.add(flow);
+  /** Returns a phase's busiest processor for the sign 1, and its idlest for -1. */
+  int extreme(int phase, int sign) {
+    int row = phase * processors;
+    int best = 0;
+    double most = sign * load[row];
+    for (int k = 1; k < processors; k++) {
+      if (sign * load[row + k] > most) {
+        most = sign * load[row + k];
+        best = k;
       }
     }
-    while (flowsInHand.size() > 0) {
-      chargeFlow(flowsInHand.removeLast(), sign);
-    }
+    steps += 2 + processors / 4;
+    return best;
   }
 
-  private void chargeOperator(int operator, int sign) {
-    int slot = slotOf[model.vertexOf[operator]];
-    if (slot != OPEN) {
-      int phase = phaseOf[model.pipelines.pipelineAt(operator)];
-      load[phase][slot] += sign * model.operators.time(operator, slot);
-      changed.add(phase);
+  private double smoothed(int phase, double largest) {
+    if (largest <= 0) {
+      return 0;
     }
-    steps += 2;
-  }
-
-  private void chargeFlow(int flow, int sign) {
-    FlowTable flows = model.flows;
-    double farthest = 0;
-    for (int position = flows.readerCount(flow); position >= 0; position--, steps += 2) {
-      int end = position == 0 ? flows.from(flow) : flows.reader(flow, position - 1);
-      int slot = slotOf[model.vertexOf[end]];
-      if (slot != OPEN) {
-        payers.add(slot);
-        farthest = Math.max(farthest, machines.distance(payers.get(0), slot));
-      }
-    }
-    if (farthest > 0) {
-      int phase = model.phaseOfFlow(flow, phaseOf);
-      double price = sign * farthest * (double) flows.cost(flow);
-      for (int at = 0; at < payers.size(); at++) {
-        load[phase][payers.get(at)] += price * machines.transferFactor[payers.get(at)];
-      }
-      changed.add(phase);
-    }
-    payers.clear();
-  }
-
-  double largest(int phase) {
-    double largest = 0;
-    for (double each : load[phase]) {
-      largest = Math.max(largest, each);
-    }
-    steps += machines.count / 2;
-    return largest;
-  }
-
-  /** Returns the root of the sum of the squared loads, which falls as a phase gets more even. */
-  double norm(int phase) {
+    double scale = 1 / largest;
+    double least = 1 - NEGLIGIBLE / (1 << squarings);
     double sum = 0;
-    for (double each : load[phase]) {
-      sum += each * each;
+    for (int k = 0; k < processors; k++) {
+      double power = load[phase * processors + k] * scale;
+      if (power > least) {
+        for (int times = 0; times < squarings; times++) {
+          power *= power;
+        }
+        sum += weight[k] * power;
+      }
     }
-    return Math.sqrt(sum);
-  }
-
-  double load(int phase, int slot) {
-    return load[phase][slot];
+    double mean = sum / totalWeight;
+    for (int times = 0; times < squarings; times++) {
+      mean = Math.sqrt(mean);
+    }
+    steps += 4 + processors / 2;
+    return totalWeight * largest * mean;
   }
 }

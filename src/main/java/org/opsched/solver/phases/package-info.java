@@ -1,4 +1,4 @@
-/** Internal: chooses the phases of one run together with the processors. */
+/** Internal: the model of one run, in which phases are chosen together with the processors. */
 @NullMarked
 package org.opsched.solver.phases;
 

@@ -1,5 +1,7 @@
 package org.opsched.solver.search;
 
+import org.opsched.solver.compact.Scout;
+import org.opsched.solver.compact.Solution;
 import java.util.Arrays;
 import org.opsched.primitive.IntList;
 import org.opsched.solver.compact.CompactGraph;
@@ -10,7 +12,8 @@ import org.opsched.work.Rng;
 /**
  * Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983) of the {@link Energy}. A step moves a
  * vertex or a connected piece. If that would be good but for the imbalance it causes, the processor
- * that received it passes something on, or back, which makes a swap.
+ * that received it passes something on, or back, which makes a swap. A model may add
+ * moves of its own, which are followed by a few that relieve what they crowd.
  */
 final class Annealer {
   private static final int MAX_EPOCHS = 64;
@@ -22,6 +25,11 @@ final class Annealer {
 
   private static final int PASS_ON_TRIES = 8;
   private static final int CHAIN_LENGTH = 2;
+
+  /** The model's own moves get one step in this many. */
+  private static final int STEPS_PER_SHIFTING = 3;
+
+  private static final int RELIEFS = 3;
 
   // Chances in 256 that a step goes to any processor, starts at the bottleneck, or grows a piece.
   private static final int FAR_CHANCE = 25;
@@ -49,9 +57,10 @@ final class Annealer {
   private final IntList undoLog = new IntList();
   private final IntList offenders = new IntList();
   private final BestSeen best;
-  private int busiest;
-  private int idlest;
+  private final Extremes extremes;
+  private final Scout scout;
   private long steps;
+  private long shiftingCredit;
 
   Annealer(Placement placement, Objective objective, Energy energy, Rng rng) {
     this.energy = energy;
@@ -60,11 +69,13 @@ final class Annealer {
     this.rng = rng;
     move = new PieceMove(placement, energy);
     best = new BestSeen(placement, objective);
+    extremes = new Extremes(placement);
+    scout = placement.loads == null ? extremes : placement.loads.scout(extremes);
   }
 
-  /** Returns the best feasible assignment seen, or the current one if none was. */
-  int[] best() {
-    return best.assignment();
+  /** Returns the best feasible state seen, or the current one if none was. */
+  Solution best() {
+    return best.solution();
   }
 
   /** Anneals for {@code work} steps, or until the objective is met. */
@@ -73,10 +84,14 @@ final class Annealer {
     if (processors < 2 || graph.size == 0) {
       return;
     }
+    Scout.Shifts shifts = scout.shifts();
     int epochs = (int) Math.max(2, Math.min(MAX_EPOCHS, work / (400 + 20L * processors)));
     for (int epoch = 0; epoch < epochs; epoch++) {
-      findExtremes();
-      energy.startEpoch(epoch, epochs, placement.load, placement.load[busiest]);
+      extremes.refresh();
+      energy.startEpoch(epoch, epochs, placement.load, extremes.largestLoad());
+      if (placement.loads != null) {
+        placement.loads.reprice(energy);
+      }
       energy.breachPrice = Math.min(energy.breachPrice, maxBreachPrice);
       long feasibleSteps = 0;
       RuleLedger ledger = placement.ledger;
@@ -90,10 +105,13 @@ final class Annealer {
         for (int batch = 0; batch < 8; batch++) {
           step(energy.temperature);
         }
+        if (shifts != null) {
+          shiftWhileDue(shifts);
+        }
         feasibleSteps += placement.isFeasible() ? steps : 0;
         sinceExtremes += steps;
         if (sinceExtremes > 200 + 20L * processors) {
-          findExtremes();
+          extremes.refresh();
           sinceExtremes = 0;
         }
         if (!meter.spend(steps) || best.meetsObjective()) {
@@ -107,25 +125,22 @@ final class Annealer {
     }
   }
 
-  private void findExtremes() {
-    long[] load = placement.load;
-    for (int processor = 0; processor < load.length; processor++) {
-      busiest = load[processor] > load[busiest] ? processor : busiest;
-      idlest = load[processor] < load[idlest] ? processor : idlest;
-    }
-  }
-
   private void step(double temperature) {
     long dice = rng.nextLong();
     double tolerance = temperature * TOLERANCES[(int) dice & 255];
     int kind = (int) (dice >>> 8) & 255;
-    IntList pool = kind < BOTTLENECK_CHANCE ? placement.members[busiest] : placement.boundary;
-    if ((dice >>> 25 & 255) < OFFENDER_CHANCE && !offenders.isEmpty() && !placement.isFeasible()) {
-      pool = offenders;
-    }
-    boolean far = kind >= 256 - FAR_CHANCE || pool.isEmpty();
-    int seed = far ? rng.nextInt(graph.size) : pool.get(rng.nextInt(pool.size()));
-    int anywhere = (dice & 1L << 16) == 0 ? idlest : rng.nextInt(placement.load.length);
+    boolean offending =
+        (dice >>> 25 & 255) < OFFENDER_CHANCE && !offenders.isEmpty() && !placement.isFeasible();
+    int near =
+        kind >= 256 - FAR_CHANCE
+            ? -1
+            : kind < BOTTLENECK_CHANCE && !offending
+                ? scout.overloaded(rng)
+                : pick(offending ? offenders : placement.boundary);
+    boolean far = near < 0;
+    int seed = far ? rng.nextInt(graph.size) : near;
+    int anywhere =
+        (dice & 1L << 16) == 0 ? scout.idlestFor(seed) : rng.nextInt(placement.load.length);
     int home = (dice >>> 17 & 255) < HOME_CHANCE ? placement.instance.home(seed) : Rules.FREE;
     boolean homewards = home != Rules.FREE && home != placement.processorOf[seed];
     if (!propose(seed, homewards ? home : far ? anywhere : neighbourOr(seed, anywhere))) {
@@ -136,6 +151,35 @@ final class Annealer {
       commit();
     } else if (move.hopefulChange <= tolerance) {
       passOn(tolerance);
+    }
+  }
+
+  private int pick(IntList pool) {
+    return pool.isEmpty() ? -1 : pool.get(rng.nextInt(pool.size()));
+  }
+
+  private void shiftWhileDue(Scout.Shifts shifts) {
+    for (shiftingCredit += steps / STEPS_PER_SHIFTING; shiftingCredit > 0; ) {
+      long before = steps;
+      double tolerance = energy.temperature * TOLERANCES[rng.nextInt(TOLERANCES.length)];
+      double spent = shifts.shift(energy, rng);
+      if (spent < Double.POSITIVE_INFINITY) {
+        for (int tries = 0; tries < RELIEFS && spent > tolerance; tries++) {
+          int seed = shifts.crowded(rng);
+          if (propose(seed, scout.idlestFor(seed)) && move.bestChange < 0) {
+            spent += move.bestChange;
+            apply(move.bestSize);
+          }
+        }
+        if (spent <= tolerance) {
+          commit();
+        } else {
+          undo();
+          shifts.undo();
+        }
+      }
+      steps += shifts.takeSteps();
+      shiftingCredit -= steps - before;
     }
   }
 
@@ -184,7 +228,7 @@ final class Annealer {
       int bestSize = 0;
       double leastChange = Double.POSITIVE_INFINITY;
       for (int attempt = Math.min(PASS_ON_TRIES, crowded.size()); attempt > 0; attempt--) {
-        int seed = pickMovable(crowded);
+        int seed = pickMovable(entered);
         if (seed == entered
             || !propose(seed, (attempt & 1) == 0 ? origin : neighbourOr(seed, origin))) {
           continue;
@@ -208,19 +252,23 @@ final class Annealer {
       spent += move.bestChange;
       apply(move.bestSize);
     }
+    undo();
+  }
+
+  private void undo() {
     while (!undoLog.isEmpty()) {
       int processor = undoLog.removeLast();
       placement.move(undoLog.removeLast(), processor);
     }
   }
 
-  /** Picks a member, preferring those on the boundary and those without edges. */
-  private int pickMovable(IntList members) {
-    int v = members.get(rng.nextInt(members.size()));
+  /** Picks a rival, preferring those on the boundary and those without edges. */
+  private int pickMovable(int entered) {
+    int v = scout.rivalOf(entered, rng);
     for (int retry = 0;
         retry < 3 && placement.cutAt[v] == 0 && graph.degree(v) > 0;
         retry++, steps++) {
-      v = members.get(rng.nextInt(members.size()));
+      v = scout.rivalOf(entered, rng);
     }
     return v;
   }

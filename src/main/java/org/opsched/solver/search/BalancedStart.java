@@ -1,5 +1,6 @@
 package org.opsched.solver.search;
 
+import org.opsched.primitive.Buckets;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.opsched.solver.compact.CompactGraph;
@@ -53,8 +54,8 @@ final class BalancedStart {
     int[] partOf;
     if (rules == null) {
       partOf =
-          RecursiveBisection.split(
-              graph, new Parts(instance, parts, instance::power), attempts, rng, meter);
+          splitEachPhase(
+              instance, graph, new Parts(instance, parts, instance::power), attempts, rng, meter);
     } else {
       // The fuller the memory, the more it counts for balance, and the less computation does.
       double capacity = (double) Math.max(1, rules.meanCapacity);
@@ -67,13 +68,29 @@ final class BalancedStart {
                   (1 - fill * fill) * instance.power(k)
                       + fill * fill * (1 + (double) rules.capacity[k]) / (1 + capacity));
       partOf =
-          RecursiveBisection.split(
-              graph.withCosts(weights(graph, rules, fill)), targets, attempts, rng, meter);
+          splitEachPhase(
+              instance, graph.withCosts(weights(graph, rules, fill)), targets, attempts, rng, meter);
       followPins(partOf, rules.pin, instance.machineClasses());
     }
     boolean allowed =
         IntStream.range(0, partOf.length).allMatch(v -> instance.allows(v, partOf[v]));
     return allowed ? partOf : GreedyPacking.pack(instance, partOf);
+  }
+
+  private static int[] splitEachPhase(
+      Instance instance, CompactGraph graph, Parts targets, int attempts, Rng rng, Meter meter) {
+    if (instance.phaseCount() == 1) {
+      return RecursiveBisection.split(graph, targets, attempts, rng, meter);
+    }
+    int[] partOf = new int[graph.size];
+    int[] indexOf = new int[graph.size];
+    for (int[] members : Buckets.of(graph.size, instance.phaseCount(), instance::phaseAt)) {
+      IntStream.range(0, members.length).forEach(at -> indexOf[members[at]] = at);
+      int[] parts =
+          RecursiveBisection.split(graph.induced(members, indexOf), targets, attempts, rng, meter);
+      IntStream.range(0, members.length).forEach(at -> partOf[members[at]] = parts[at]);
+    }
+    return partOf;
   }
 
   private static long[] weights(CompactGraph graph, Rules rules, double fill) {

@@ -1,5 +1,6 @@
 package org.opsched.solver.search;
 
+import org.opsched.solver.compact.Solution;
 import org.opsched.primitive.IntList;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Ledger;
@@ -15,6 +16,7 @@ final class BestSeen {
   /** Marks the processors whose load rules out a record. */
   private final boolean[] blocking;
 
+  private int[] phases = Instance.NO_PHASES;
   private int blockers;
   private long barrier;
   private long untidiness = Long.MAX_VALUE;
@@ -65,6 +67,7 @@ final class BestSeen {
       isChanged[v] = false;
       assignment[v] = placement.processorOf[v];
     }
+    phases = placement.phases();
     found = true;
     untidiness = now;
     long responseTime = placement.responseTime();
@@ -85,8 +88,11 @@ final class BestSeen {
     return met;
   }
 
-  /** Returns the record, or a copy of the current state if there is none. */
-  int[] assignment() {
-    return found ? assignment : placement.processorOf.clone();
+  /** Evaluates the record, or the current state if there is none. */
+  Solution solution() {
+    return placement
+        .instance
+        .inPhases(found ? phases : placement.phases())
+        .evaluate(found ? assignment : placement.processorOf.clone());
   }
 }

@@ -29,6 +29,7 @@ final class Coarsening {
   /**
    * A cluster stays within its memory, and within one of the other two. With dear edges even a
    * single vertex's load is above any bound that we know, and only computation can tell its size.
+   * In one run, a phase has its share of both.
    */
   record Caps(long load, long computation, long memory) {}
 
@@ -94,6 +95,9 @@ final class Coarsening {
         strongest = Math.max(strongest, tieTo[cluster]);
       }
     }
+    double share = instance.shareOfPhase(instance.phaseAt(v));
+    long mostLoad = (long) (share * (double) caps.load);
+    long mostComputation = (long) (share * (double) caps.computation);
     int host = -1;
     long hostTie = 0;
     double bestRating = 0;
@@ -103,8 +107,8 @@ final class Coarsening {
       if (tie > 0 && tie >= WEAK * (double) strongest) {
         double rating = tie * tie / (double) load[cluster] * (1 + NOISE * rng.nextDouble());
         if (rating > bestRating
-            && (load[cluster] + load[v] - 2 * tieTo[cluster] <= caps.load
-                || computation[cluster] + computation[v] <= caps.computation)
+            && (load[cluster] + load[v] - 2 * tieTo[cluster] <= mostLoad
+                || computation[cluster] + computation[v] <= mostComputation)
             && mayHost(cluster, v)) {
           bestRating = rating;
           host = cluster;
@@ -120,7 +124,8 @@ final class Coarsening {
 
   /** Light vertices without edges are paired, or they would crowd every coarser level. */
   private void bundleSpeck(int v) {
-    long cap = Math.max(caps.load, caps.computation) / SPECKS_PER_CLUSTER;
+    double share = instance.shareOfPhase(instance.phaseAt(v));
+    long cap = (long) (share * (double) Math.max(caps.load, caps.computation)) / SPECKS_PER_CLUSTER;
     if (lastSpeck >= 0
         && (label == null || label[lastSpeck] == label[v])
         && load[lastSpeck] + load[v] <= cap

@@ -52,14 +52,15 @@ final class Descent {
    * Takes over an assignment at depth {@code from}, and returns its last state at depth {@code to};
    * null if the objective was met or the meter ended on the way.
    */
-  @Nullable Placement run(int[] start, int from, int to, double firstHeat) {
+  @Nullable Placement run(int[] start, int[] firstPhases, int from, int to, double firstHeat) {
     int[] assignment = start;
-    offer(start.clone(), from);
+    int[] phases = firstPhases;
+    offer(hierarchy.level(from).inPhases(phases).evaluate(start.clone()), from);
     double heat = firstHeat;
     for (int depth = from;
         !isDone() && meter.spend(4 * hierarchy.level(depth).graph().passWork());
         depth--) {
-      Placement placement = new Placement(hierarchy.level(depth), assignment);
+      Placement placement = new Placement(hierarchy.level(depth).inPhases(phases), assignment);
       Energy energy = objective.energy(placement, heat, depth == 0);
       double repair = repairCost * energy.costPrice;
       energy.breachPrice = FIRST_BREACH_PRICE * repair;
@@ -74,6 +75,7 @@ final class Descent {
       }
       // The last state goes on, not the best: it has the lower energy.
       assignment = hierarchy.expand(placement.processorOf, depth);
+      phases = placement.phases();
       heat *= COOLING_PER_LEVEL;
     }
     return null;
@@ -94,8 +96,7 @@ final class Descent {
     return best != null && objective.isMetBy(best);
   }
 
-  private void offer(int[] assignment, int depth) {
-    Solution found = hierarchy.level(depth).evaluate(assignment);
+  private void offer(Solution found, int depth) {
     // While rules are broken, the finer state is the nearer to keeping them.
     if (best == null || !objective.beats(best, found) || (!best.feasible && depth < bestDepth)) {
       best = found;

@@ -1,13 +1,14 @@
 package org.opsched.solver.search;
 
-import java.util.function.DoubleUnaryOperator;
+import org.opsched.solver.compact.Pricing;
+
 
 /**
  * What one anneal descends, and how it cools: a sum of one term for each load, plus prices for
  * broken rules and moved operators. Only IEEE basic operations and StrictMath are used, so a run
  * repeats on any machine.
  */
-abstract class Energy implements DoubleUnaryOperator {
+abstract class Energy implements Pricing {
   double temperature;
 
   /** The energy of one unit of broken rules. */
@@ -18,14 +19,6 @@ abstract class Energy implements DoubleUnaryOperator {
 
   /** The energy of a unit of cost, by which repairs are priced. */
   double costPrice = 1;
-
-  /** Returns the term of one load. It is convex. */
-  abstract double of(double load);
-
-  @Override
-  public final double applyAsDouble(double load) {
-    return of(load);
-  }
 
   /** Sets the temperature and the shape for the next of {@code epochs}, which are at least two. */
   abstract void startEpoch(int epoch, int epochs, long[] loads, long largest);

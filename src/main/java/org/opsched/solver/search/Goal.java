@@ -10,12 +10,12 @@ import org.opsched.solver.compact.Instance;
  * @param bound an estimate from below of the response time, which scales clusters and temperatures
  * @param goodEnough a response time at which the task may stop
  */
-record Goal(Instance instance, long bound, long goodEnough) {
-  static Goal of(Incumbent incumbent) {
+public record Goal(Instance instance, long bound, long goodEnough) {
+  public static Goal of(Incumbent incumbent) {
     return new Goal(incumbent.instance, incumbent.bound(), incumbent.goodEnough());
   }
 
-  Goal on(Instance other) {
+  public Goal on(Instance other) {
     return new Goal(other, bound, goodEnough);
   }
 }

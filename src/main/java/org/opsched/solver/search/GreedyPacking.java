@@ -1,19 +1,19 @@
 package org.opsched.solver.search;
 
+import org.opsched.primitive.Buckets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.opsched.primitive.Sorting;
 import org.opsched.solver.compact.CompactGraph;
 import org.opsched.solver.compact.Instance;
-import org.opsched.solver.compact.PlainInstance;
 import org.opsched.solver.compact.Rules;
 
 /**
  * Longest processing time first (Graham, 1969), made aware of edges and rules. Each vertex, by
  * falling load, goes where the load ends lowest; a processor that holds its neighbours gets credit
- * for the communication saved. Costs O(m + n log n), and up to O(np) where rules bind.
+ * for the communication saved. The phases of one run are packed in turn. Costs O(m + n log n), and up to O(np) where rules bind.
  */
-final class GreedyPacking {
+public final class GreedyPacking {
   /** Where processors differ, this many are tried for each vertex, besides the likely ones. */
   private static final int SAMPLED = 32;
 
@@ -43,7 +43,7 @@ final class GreedyPacking {
 
   private GreedyPacking(Instance instance) {
     this.instance = instance;
-    strongest = instance instanceof PlainInstance ? new int[0] : instance.strongestFirst();
+    strongest = instance.hasEqualMachines() ? new int[0] : instance.strongestFirst();
     graph = instance.graph();
     rules = instance.rules();
     processors = instance.processors();
@@ -54,6 +54,12 @@ final class GreedyPacking {
     tieTo = new long[processors];
     barredFor = new int[processors];
     idlest = new int[2 * processors];
+    clearLoads();
+  }
+
+  private void clearLoads() {
+    Arrays.fill(load, 0);
+    strongestEmpty = 0;
     for (int node = idlest.length - 1; node > 0; node--) {
       idlest[node] = node >= processors ? node - processors : idlest[2 * node];
     }
@@ -65,7 +71,7 @@ final class GreedyPacking {
    *
    * @param given a processor or {@link Rules#FREE} for each vertex, or null to place all freely
    */
-  static int[] pack(Instance instance, int @Nullable [] given) {
+  public static int[] pack(Instance instance, int @Nullable [] given) {
     GreedyPacking packing = new GreedyPacking(instance);
     for (int v = 0; v < instance.size(); v++) {
       int fixed = instance.pin(v) != Rules.FREE || given == null ? instance.pin(v) : given[v];
@@ -73,10 +79,15 @@ final class GreedyPacking {
         packing.place(v, fixed);
       }
     }
-    for (int v : Sorting.descending(packing.urgency())) {
-      if (packing.processorOf[v] == Rules.FREE) {
-        packing.place(v, packing.choose(v));
+    int[] urgent = Sorting.descending(packing.urgency());
+    for (int[] ranks :
+        Buckets.of(urgent.length, instance.phaseCount(), rank -> instance.phaseAt(urgent[rank]))) {
+      for (int rank : ranks) {
+        if (packing.processorOf[urgent[rank]] == Rules.FREE) {
+          packing.place(urgent[rank], packing.choose(urgent[rank]));
+        }
       }
+      packing.clearLoads();
     }
     return packing.processorOf;
   }

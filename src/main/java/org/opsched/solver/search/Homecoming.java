@@ -1,5 +1,6 @@
 package org.opsched.solver.search;
 
+import java.util.Objects;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -27,7 +28,8 @@ public final class Homecoming {
   private Homecoming() {}
 
   /** Exchanges equal machines without pins so that the most operators stay where they were. */
-  public static int[] renumbered(Instance instance, Rules rules, int[] assignment) {
+  public static int[] renumbered(Instance instance, int[] assignment) {
+    Rules rules = Objects.requireNonNull(instance.rules());
     int processors = instance.processors();
     if (processors > MAX_PROCESSORS_MATCHED) {
       return assignment;

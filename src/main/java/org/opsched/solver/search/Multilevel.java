@@ -1,12 +1,9 @@
 package org.opsched.solver.search;
 
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.opsched.solver.cluster.ClusterInstance;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Rules;
 import org.opsched.solver.compact.Solution;
-import org.opsched.solver.stages.Slicing;
 import org.opsched.work.Meter;
 import org.opsched.work.Rng;
 
@@ -17,7 +14,7 @@ import org.opsched.work.Rng;
  * costs O(n + m) besides the annealing work that it is given, and O(log p) times that if it needs a
  * balanced start.
  */
-final class Multilevel {
+public final class Multilevel {
   /** The largest cluster, as a share of what a processor gets. */
   private static final double CLUSTER_SHARE = 0.4;
 
@@ -33,7 +30,6 @@ final class Multilevel {
   private static final double BALANCED_HEAT = 0.4;
 
   private static final int MAX_ATTEMPTS = 8;
-  private static final int COARSENING_PASSES = 8;
 
   private final Instance instance;
   private final long bound;
@@ -41,7 +37,7 @@ final class Multilevel {
   private final Rng rng;
   private final Meter meter;
 
-  Multilevel(Goal goal, Rng rng, Meter meter) {
+  public Multilevel(Goal goal, Rng rng, Meter meter) {
     this(
         goal.instance(),
         goal.bound(),
@@ -64,17 +60,14 @@ final class Multilevel {
    * costs. With dear edges it ends on few processors, from where every single cut is a loss; so if
    * it stays far from the bound, a balanced start competes with it.
    */
-  Solution construct(long work) {
-    if (instance.order() != null) {
-      return constructOrdered(null, work);
-    }
+  public Solution construct(long work) {
     Hierarchy hierarchy = coarsen(null);
     Descent descent = new Descent(hierarchy, objective, work, rng, meter);
     int coarsest = hierarchy.depth();
     int meeting = meetingDepth(hierarchy);
     meter.spend(10 * hierarchy.level(coarsest).graph().passWork());
     Placement chosen =
-        descent.run(GreedyPacking.pack(hierarchy.level(coarsest), null), coarsest, meeting, 1);
+        descent.run(GreedyPacking.pack(hierarchy.level(coarsest), null), instance.phases(), coarsest, meeting, 1);
     double heat = StrictMath.pow(Descent.COOLING_PER_LEVEL, coarsest - meeting + 1);
     if (chosen != null
         && descent.promise(chosen) > CLOSE_TO_BOUND * (double) bound
@@ -86,40 +79,20 @@ final class Multilevel {
           descent.promise(new Placement(level, grown)) < descent.promise(new Placement(level, cut))
               ? grown
               : cut;
-      Placement balanced = descent.run(start, meeting, meeting, BALANCED_HEAT);
+      Placement balanced = descent.run(start, instance.phases(), meeting, meeting, BALANCED_HEAT);
       if (balanced == null || descent.promise(balanced) < descent.promise(chosen)) {
         chosen = balanced;
         heat = BALANCED_HEAT;
       }
     }
     if (chosen != null && meeting > 0) {
-      descent.run(hierarchy.expand(chosen.processorOf, meeting), meeting - 1, 0, heat);
+      descent.run(hierarchy.expand(chosen.processorOf, meeting), chosen.phases(), meeting - 1, 0, heat);
     }
     return descent.best();
   }
 
-  /**
-   * Slices topological orders, which follow a schedule's stages if one is given, and anneals the
-   * best.
-   */
-  Solution constructOrdered(@Nullable Solution guide, long work) {
-    int[] start = Slicing.best(ClusterInstance.of(instance), guide, work / 2, rng, meter);
-    Rules rules = Objects.requireNonNull(instance.rules());
-    int[] allowed =
-        GreedyPacking.pack(
-            instance,
-            instance.limitsMoves() ? Homecoming.renumbered(instance, rules, start) : start);
-    // Where the work is less than coarsening would take, it is better spent on the boundaries.
-    return work < COARSENING_PASSES * instance.graph().passWork()
-        ? polish(allowed, work / 2, BALANCED_HEAT)
-        : improve(allowed, allowed, work / 2, BALANCED_HEAT);
-  }
-
   /** Builds a schedule from a careful bisection of the finest level into {@code parts}. */
   Solution constructBalanced(int parts, long work) {
-    if (instance.order() != null) {
-      return constructOrdered(null, work);
-    }
     long before = meter.spent();
     // Attempts often end early, and one wrong cut is more than annealing can mend.
     long affordable = 2 * work / BalancedStart.work(instance, parts);
@@ -142,18 +115,18 @@ final class Multilevel {
    * Improves a schedule; the result is never worse. Only vertices with equal labels merge, and
    * these must share a processor.
    */
-  Solution improve(int[] start, int[] label, long work, double heat) {
+  public Solution improve(int[] start, int[] label, long work, double heat) {
     return refine(coarsen(label), start, work, heat);
   }
 
   /** Anneals a schedule without coarsening; the result is never worse. */
-  Solution polish(int[] start, long work, double heat) {
+  public Solution polish(int[] start, long work, double heat) {
     return refine(new Hierarchy(instance), start, work, heat);
   }
 
   private Solution refine(Hierarchy hierarchy, int[] start, long work, double heat) {
     Descent descent = new Descent(hierarchy, objective, work, rng, meter);
-    descent.run(hierarchy.toCoarsest(start), hierarchy.depth(), 0, heat);
+    descent.run(hierarchy.toCoarsest(start), instance.phases(), hierarchy.depth(), 0, heat);
     return descent.best();
   }
 

@@ -21,6 +21,7 @@ import org.opsched.work.Round;
 public final class Opening {
   private record Result(@Nullable Forest forest, long bound, Solution solution) {}
 
+  private final Model model;
   private final Incumbent incumbent;
   private final Instance instance;
   private final Goal goal;
@@ -28,7 +29,8 @@ public final class Opening {
   private final long reached;
   private final long work;
 
-  private Opening(Incumbent incumbent, long work) {
+  private Opening(Model model, Incumbent incumbent, long work) {
+    this.model = model;
     this.incumbent = incumbent;
     this.work = work;
     instance = incumbent.instance;
@@ -38,8 +40,8 @@ public final class Opening {
   }
 
   /** Improves the incumbent with about {@code work} steps a task; returns the heaviest forest. */
-  public static Forest run(Incumbent incumbent, Rng rng, Meter meter, long work) {
-    Opening opening = new Opening(incumbent, work);
+  public static Forest run(Model model, Incumbent incumbent, Rng rng, Meter meter, long work) {
+    Opening opening = new Opening(model, incumbent, work);
     if (incumbent.instance.size() > Search.LARGE) {
       return opening.runBothTasks(rng.split(), rng.split(), meter);
     }
@@ -85,11 +87,12 @@ public final class Opening {
       return start;
     }
     long left = Math.max(work / 8, work - meter.spent());
+    Attempt attempt = new Attempt(aim, left, rng, meter);
     if (instance.limitsMoves()) {
-      return new Multilevel(aim, rng, meter).improve(start.processorOf, start.processorOf, left, 1);
+      return attempt.on(instance.inPhases(start.phaseOf)).multilevel().improve(start.processorOf, start.processorOf, left, 1);
     }
     return forest == null && Search.isFarFromBound(aim, start)
-        ? new Multilevel(aim, rng, meter).constructBalanced(instance.processors(), left)
-        : Search.build(aim, forest, left, rng, meter);
+        ? model.constructBalanced(attempt, instance.processors())
+        : model.construct(attempt, forest);
   }
 }

@@ -130,7 +130,7 @@ final class PieceMove {
       } else {
         steps += loads.shift(v, from, to);
         change = loads.change(energy);
-        hope = change - loads.gainFromLevelling(from, to, energy);
+        hope = change - loads.gainFromLevelling(seed, from, to, energy);
       }
       if (ledger != null) {
         memory += ledger.rules.memory[v];

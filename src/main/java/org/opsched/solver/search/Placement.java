@@ -56,7 +56,7 @@ final class Placement {
       members[processor].add(v);
     }
     loads = instance.newLedger(processorOf, load);
-    totalLoad = loads == null ? totalLoad : Arrays.stream(load).sum();
+    totalLoad = loads == null ? totalLoad : loads.totalLoad();
     Rules rules = instance.rules();
     ledger = rules == null ? null : new RuleLedger(rules, processorOf, load.length);
   }
@@ -86,7 +86,8 @@ final class Placement {
       load[to] += graph.loadAlone[v] - 2 * toNew;
     } else {
       loads.shift(v, from, to);
-      totalLoad += loads.commit();
+      loads.commit();
+      totalLoad = loads.totalLoad();
     }
     memberSlot[members[from].swapRemove(memberSlot[v])] = memberSlot[v];
     memberSlot[v] = members[to].size();
@@ -103,6 +104,11 @@ final class Placement {
     } else if (before != 0 && cutAt[v] == 0) {
       boundarySlot[boundary.swapRemove(boundarySlot[v])] = boundarySlot[v];
     }
+  }
+
+  /** Returns each pipeline's phase as it is now. */
+  int[] phases() {
+    return loads == null ? Instance.NO_PHASES : loads.phases();
   }
 
   boolean isFeasible() {

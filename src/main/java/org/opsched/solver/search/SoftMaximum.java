@@ -17,6 +17,7 @@ final class SoftMaximum extends Energy {
   private double coolingStep;
   private double hardeningStep;
   private double softness;
+  private double sharpness;
   private double scale;
   private double offset;
 
@@ -36,6 +37,7 @@ final class SoftMaximum extends Energy {
       temperature *= coolingStep * (epoch >= epochs - epochs / QUENCHED_FRACTION ? QUENCH : 1);
       softness *= hardeningStep;
     }
+    sharpness = (double) largest / softness;
     scale = 1 / (POWER * softness);
     offset = 1 - (double) largest * scale;
     double sum = 0;
@@ -46,9 +48,19 @@ final class SoftMaximum extends Energy {
     offset += 1 - Math.sqrt(Math.sqrt(Math.sqrt(Math.sqrt(meanSlope))));
   }
 
+  @Override
+  public double ofRun(double time, double smoothTime, double totalLoad) {
+    return smoothTime;
+  }
+
+  @Override
+  public double sharpness() {
+    return sharpness;
+  }
+
   /** Returns s · (1 + (load − r) / 16s)^16. */
   @Override
-  double of(double load) {
+  public double of(double load) {
     double base = load * scale + offset;
     base = base > 0 ? base * base : 0;
     base *= base;

@@ -84,7 +84,17 @@ record Tidiest(long limit, boolean countsMoves, long ideal) implements Objective
     }
 
     @Override
-    double of(double load) {
+    public double ofRun(double time, double smoothTime, double totalLoad) {
+      return loadPrice * totalLoad + overloadPrice * Math.max(0, time - ceiling);
+    }
+
+    @Override
+    public double sharpness() {
+      return 0;
+    }
+
+    @Override
+    public double of(double load) {
       return loadPrice * load + (load > ceiling ? overloadPrice * (load - ceiling) : 0);
     }
 

@@ -15,7 +15,7 @@ public final class Tidying {
   public static Solution lessCommunication(
       Instance instance, Solution best, long limit, long work, Rng rng, Meter meter) {
     Tidiest objective = new Tidiest(limit, false, instance.relaxation().graph().totalCost);
-    return new Multilevel(instance, limit, objective, rng, meter)
+    return new Multilevel(instance.inPhases(best.phaseOf), limit, objective, rng, meter)
         .improve(best.processorOf, best.processorOf, work, 1);
   }
 

@@ -17,7 +17,11 @@ final class TightPacking {
   private TightPacking() {}
 
   /** What cannot be placed, or is left when the meter ends, goes to {@link GreedyPacking}. */
-  static int[] pack(Instance instance, Rules rules, Meter meter) {
+  static int[] pack(Instance instance, Meter meter) {
+    Rules rules = instance.rules();
+    if (rules == null) {
+      return GreedyPacking.pack(instance, null);
+    }
     int[] processorOf = new int[instance.size()];
     Arrays.fill(processorOf, Rules.FREE);
     long[] room = rules.capacity.clone();

@@ -1,12 +1,12 @@
 package org.opsched.solver.stages;
 
+import org.opsched.solver.search.GreedyPacking;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntUnaryOperator;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -77,12 +77,8 @@ public final class StageSearch {
     memoryLeft = lineup.unused(k -> rules.capacity[k]);
   }
 
-  /**
-   * Tries to refute the best value less one, and bisects in between, until the gap is closed.
-   *
-   * @param complete places the vertices that an assignment leaves {@link Rules#FREE}
-   */
-  public static void run(Incumbent incumbent, UnaryOperator<int[]> complete, Meter meter) {
+  /** Tries to refute the best value less one, and bisects in between, until the gap is closed. */
+  public static void run(Incumbent incumbent, Meter meter) {
     ClusterInstance instance = ClusterInstance.of(incumbent.instance);
     Lineup lineup = incumbent.isSettled() ? null : Lineup.anyOrder(instance, MAX_STATES);
     if (lineup == null) {
@@ -100,7 +96,7 @@ public final class StageSearch {
           round % 2 == 0 ? highest : incumbent.bound() + (highest - incumbent.bound()) / 2;
       Reached last = search.reach(target, meter);
       if (last != null) {
-        incumbent.offer(instance.evaluate(complete.apply(search.assignment(last))));
+        incumbent.offer(instance.evaluate(GreedyPacking.pack(instance, search.assignment(last))));
         highest = Math.min(incumbent.wanted(), search.largestLoad(last) - 1);
       } else if (meter.exhausted()) {
         return;

@@ -1,5 +1,7 @@
 package org.opsched.solver.translate;
 
+import org.opsched.graph.Pipelines;
+import java.util.function.UnaryOperator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -57,6 +59,11 @@ public final class Translation<V> {
    * @throws NoSolutionException if its constraints plainly contradict each other
    */
   public Translation(PlacementProblem<V> problem) {
+    this(problem, stream -> stream);
+  }
+
+  /** Translates a problem that is not plain into a model that builds on its steady stream. */
+  public Translation(PlacementProblem<V> problem, UnaryOperator<Instance> fromStream) {
     this.problem = problem;
     graph = problem.graph();
     constraints = problem.constraints();
@@ -73,7 +80,7 @@ public final class Translation<V> {
       order = constraints.ordered() ? new Precedence(orderingArcs()) : null;
       DisjointSets units = Conflicts.mergeAndCheck(problem, order);
       processorOfSlot = usefulProcessors(problem);
-      unmerged = model(processorOfSlot, rules(processorOfSlot, minStaying() > 0));
+      unmerged = fromStream.apply(model(processorOfSlot, rules(processorOfSlot, minStaying() > 0)));
       merges = Contraction.of(unmerged, units);
     }
   }
@@ -234,23 +241,21 @@ public final class Translation<V> {
     return constraints.slack();
   }
 
-  /** Gives each operator the value of its vertex. */
-  public int[] toOperators(int[] valueOfVertex) {
-    return merges == null ? valueOfVertex : merges.expand(valueOfVertex);
-  }
-
-  /** Returns the instance in which each operator is still a vertex of its own. */
-  public Instance unmerged() {
-    return unmerged;
-  }
-
-  /** Returns each operator's processor under an assignment of the instance. */
-  public int[] toProcessors(int[] slotOfVertex) {
+  private int[] toProcessors(int[] slotOfVertex) {
     int[] slots = processorOfSlot;
-    int[] slotOfOperator = toOperators(slotOfVertex);
+    int[] slotOfOperator = merges == null ? slotOfVertex : merges.expand(slotOfVertex);
     return slots == null
         ? slotOfOperator
         : Arrays.stream(slotOfOperator).map(slot -> slots[slot]).toArray();
+  }
+
+  /** Returns each pipeline's phase in a schedule. */
+  public int[] phasesOf(Schedule<V> schedule) {
+    int[] phaseOf = new int[unmerged.phases().length];
+    for (int at = 0; at < graph.operatorCount() && phaseOf.length > 0; at++) {
+      phaseOf[problem.pipelines().orElseThrow().pipelineAt(at)] = schedule.phaseAt(at);
+    }
+    return phaseOf;
   }
 
   /** Returns each vertex's slot in a schedule; {@link Rules#FREE} where its processor has none. */
@@ -269,5 +274,16 @@ public final class Translation<V> {
   /** Evaluates an assignment of the instance as a schedule of the problem. */
   public Schedule<V> toSchedule(int[] slotOfVertex) {
     return Schedule.ofIndices(problem, toProcessors(slotOfVertex));
+  }
+
+  /** Evaluates an assignment, and each pipeline's phase if there are any. */
+  public Schedule<V> toSchedule(int[] slotOfVertex, int[] phaseOf) {
+    if (phaseOf.length == 0) {
+      return toSchedule(slotOfVertex);
+    }
+    Pipelines pipelines = problem.pipelines().orElseThrow();
+    int[] phaseAt = new int[graph.operatorCount()];
+    Arrays.setAll(phaseAt, at -> phaseOf[pipelines.pipelineAt(at)]);
+    return Schedule.ofIndices(problem, toProcessors(slotOfVertex), phaseAt);
   }
 }

@@ -1,0 +1,158 @@
+package org.opsched.solver.phases;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import org.opsched.solver.search.Attempt;
+import org.opsched.solver.compact.Contraction;
+import org.opsched.solver.compact.Enumerator;
+import org.opsched.solver.compact.Forest;
+import org.opsched.solver.search.Goal;
+import org.opsched.solver.compact.Incumbent;
+import org.opsched.solver.compact.Instance;
+import java.util.List;
+import org.opsched.primitive.Longs;
+import org.opsched.work.Meter;
+import org.opsched.solver.search.Model;
+import org.jspecify.annotations.Nullable;
+import org.opsched.solver.search.Proof;
+import org.opsched.work.Rng;
+import org.opsched.solver.compact.Solution;
+
+/**
+ * One run. It chooses phases from estimates, and leaves the processors to the openings of the
+ * stream's model; the anneal then changes both. Its own bounds come from pipelines and phases that
+ * are solved alone.
+ */
+public final class PhaseModel extends Model {
+  private static final int PIPELINES_WEIGHED = 12;
+  private static final int PHASE_ATTEMPTS = 24;
+
+  /** Each later attempt at the pipelines takes this many times the work of the one before. */
+  private static final double GROWTH = 4;
+
+  private final Model stream;
+  private final LonePipelines.Solver solver;
+
+  public PhaseModel(Model stream, LonePipelines.Solver solver) {
+    this.stream = stream;
+    this.solver = solver;
+  }
+
+  @Override
+  public Contraction reduceQuickly(Instance instance, Meter meter) {
+    return stream.reduceQuickly(instance, meter);
+  }
+
+  @Override
+  public Contraction reduceThoroughly(Instance instance, Meter meter) {
+    return stream.reduceThoroughly(instance, meter);
+  }
+
+  @Override
+  public Solution construct(Attempt attempt, @Nullable Forest forest) {
+    return stream.construct(inLikelyPhases(attempt), forest);
+  }
+
+  @Override
+  public Solution constructBalanced(Attempt attempt, int parts) {
+    return stream.constructBalanced(inLikelyPhases(attempt), parts);
+  }
+
+  @Override
+  public int[] restart(Attempt attempt, int round, int[] last) {
+    return stream.restart(attempt, round, last);
+  }
+
+  private static Attempt inLikelyPhases(Attempt attempt) {
+    attempt.meter().spend(20 * attempt.instance().graph().passWork());
+    return inPhasesFor(new LonePipelines((PhasedInstance) attempt.instance()).time, attempt);
+  }
+
+  /** Takes how long each pipeline lasts alone. */
+  private static Attempt inPhasesFor(long[] time, Attempt attempt) {
+    PhasedInstance instance = (PhasedInstance) attempt.instance();
+    double speed = instance.machines.totalSpeed().doubleValue();
+    double[] sharedTime =
+        Arrays.stream(instance.charges.work).mapToDouble(work -> work / speed).toArray();
+    int[] phaseOf =
+        new GreedyPhases(instance.charges.pipelines, time, sharedTime)
+            .choose(PHASE_ATTEMPTS, attempt.rng(), attempt.meter().slice(200 * instance.graph().passWork()));
+    return attempt.on(instance.inPhases(phaseOf));
+  }
+
+  @Override
+  public List<Proof> open(Incumbent incumbent, long standard, Rng rng, Meter meter) {
+    PhasedInstance instance = (PhasedInstance) incumbent.instance;
+    long work = Math.min(standard, meter.remaining());
+    LonePipelines lone = new LonePipelines(instance);
+    lone.solveEach(solver, PhaseChoices.EFFORT, meter.slice(work / 6));
+    PhaseBound bound = lone.bound(PIPELINES_WEIGHED);
+    incumbent.raise(bound.value());
+    if (!incumbent.isSettled() && !meter.exhausted() && !instance.limitsMoves()) {
+      Attempt attempt = new Attempt(Goal.of(incumbent), work / 16, rng.split(), meter);
+      incumbent.offer(stream.construct(inPhasesFor(lone.time, attempt), null));
+    }
+    List<Proof> proofs = new ArrayList<>();
+    double[] effort = {PhaseChoices.EFFORT};
+    proofs.add(
+        new Proof(
+            () -> 1,
+            standard,
+            GROWTH,
+            (own, share) -> {
+              effort[0] *= GROWTH;
+              lone.solveEach(solver, effort[0], share);
+              own.raise(lone.bound(PIPELINES_WEIGHED).value());
+            }));
+    if (instance.phases().length <= PhaseChoices.MAX_PIPELINES) {
+      BestChoice best =
+          new BestChoice(
+              new PhaseChoices(instance.charges.pipelines, lone, bound, solver),
+              work / 64,
+              rng.split());
+      best.advance(incumbent, meter.slice(work / 6));
+      proofs.add(new Proof(() -> best.choices.isFinished() ? 0 : 1, 0, 1, best::advance));
+    }
+    return proofs;
+  }
+
+  /** Finds the choice of phases with the least bound, and tries each that leads on the way. */
+  private final class BestChoice {
+    final PhaseChoices choices;
+    private final long work;
+    private final Rng rng;
+    private long least = Instance.INFEASIBLE;
+
+    BestChoice(PhaseChoices choices, long work, Rng rng) {
+      this.choices = choices;
+      this.work = work;
+      this.rng = rng;
+    }
+
+    void advance(Incumbent incumbent, Meter meter) {
+      least = Math.min(least, Longs.saturatedSum(incumbent.wanted(), 1));
+      while (!incumbent.isSettled() && choices.advance(least - 1, meter)) {
+        least = Arrays.stream(choices.leastTimes()).sum();
+        Goal goal = Goal.of(incumbent).on(incumbent.instance.inPhases(choices.phases()));
+        incumbent.offer(stream.construct(new Attempt(goal, work, rng, meter), null));
+      }
+      if (choices.isFinished() && least < Instance.INFEASIBLE) {
+        incumbent.raise(Math.min(least, incumbent.value()));
+      }
+    }
+  }
+
+  @Override
+  public boolean canEnumerate(Instance instance) {
+    return instance.phases().length <= PhaseChoices.MAX_PIPELINES && stream.canEnumerate(instance);
+  }
+
+  @Override
+  public Enumerator enumerator(Instance instance, long target, long totalLoad) {
+    PhasedInstance run = (PhasedInstance) instance;
+    LonePipelines lone = new LonePipelines(run);
+    PhaseChoices choices =
+        new PhaseChoices(run.charges.pipelines, lone, lone.bound(PIPELINES_WEIGHED / 2), solver);
+    return new PhaseEnumeration(run, choices, stream, target, totalLoad);
+  }
+}

@@ -1,0 +1,185 @@
+package org.opsched.solver.portfolio;
+
+import java.util.Arrays;
+import org.opsched.solver.compact.Contraction;
+import org.opsched.solver.compact.Forest;
+import org.opsched.solver.compact.Incumbent;
+import org.opsched.solver.compact.Instance;
+import java.util.List;
+import org.opsched.work.Meter;
+import org.opsched.solver.search.Model;
+import org.jspecify.annotations.Nullable;
+import org.opsched.solver.search.Opening;
+import org.opsched.solver.compact.PlainInstance;
+import org.opsched.solver.search.Proof;
+import org.opsched.work.Rng;
+import org.opsched.work.Round;
+import org.opsched.solver.search.Search;
+import org.opsched.solver.bound.SimpleBounds;
+import org.opsched.solver.compact.Solution;
+
+/**
+ * The search on one instance: contraction, a first schedule, and then rounds of growing work that
+ * alternate between better schedules and better bounds. All that differs between problems comes
+ * from the {@link Model}.
+ */
+final class Run {
+  /** From here on, a round of contraction costs the fast scheduler more than it saves. */
+  private static final int MAX_VERTICES_CONTRACTED_IF_FAST = 20_000;
+
+  /** The default work of {@code auto} grows quickly up to this many operators, then slowly. */
+  private static final int FULL_EFFORT_OPERATORS = 2_000;
+
+  private static final long BASE_WORK = 1_000_000;
+  private static final long WORK_PER_OPERATOR = 30_000;
+  private static final long WORK_PER_FURTHER_OPERATOR = 4_000;
+
+  private static final int ROUNDS = 8;
+  private static final int ROUNDS_IF_GENEROUS = 60;
+  private static final int CHILDREN = 2;
+  private static final int WIDE_ROUND = 4;
+
+  final Model model;
+  final Meter meter;
+  final Rng rng;
+  private Contraction contraction;
+  private Incumbent incumbent;
+
+  Run(Instance fine, Meter meter) {
+    this.meter = meter;
+    model = Models.of(fine);
+    rng = new Rng(meter.budget().seed());
+    contraction =
+        hasNothingToContract(fine) || coarseningSuffices(fine)
+            ? Contraction.identity(fine)
+            : model.reduceQuickly(fine, meter);
+    Instance instance = contraction.coarse;
+    long bound = Math.max(SimpleBounds.local(instance.relaxation()), instance.quickBound());
+    incumbent = new Incumbent(instance, FirstSchedule.plainest(instance), bound, meter);
+  }
+
+  static long defaultWork(long size) {
+    return BASE_WORK
+        + WORK_PER_OPERATOR * Math.min(size, FULL_EFFORT_OPERATORS)
+        + WORK_PER_FURTHER_OPERATOR * size;
+  }
+
+  /** Searches a part of another problem, with a multiple of its default work. */
+  static Incumbent solvePart(Instance part, double effort, Meter meter) {
+    long standard = defaultWork(part.size());
+    Run run = new Run(part, meter.forPart((long) (effort * (double) standard)));
+    run.start(null);
+    run.deepen();
+    run.improve(Math.min(standard, (long) (effort * (double) standard)), false);
+    return run.incumbent;
+  }
+
+  private static boolean hasNothingToContract(Instance instance) {
+    return instance.processors() == 1 || instance.graph().arcCount() == 0;
+  }
+
+  /** Whether the graph is large, and no vertex alone comes near a processor's share. */
+  private static boolean coarseningSuffices(Instance instance) {
+    long share = instance.graph().totalCost / instance.processors();
+    return instance.size() > MAX_VERTICES_CONTRACTED_IF_FAST
+        && Arrays.stream(instance.graph().loadAlone).allMatch(load -> load < share / 2);
+  }
+
+  Incumbent incumbent() {
+    return incumbent;
+  }
+
+  /** Returns a schedule of the incumbent's instance as one of the instance that was given. */
+  Solution expanded(Solution solution) {
+    return solution.expandedBy(contraction);
+  }
+
+  /** Finds the first schedule, which is no worse than a previous assignment. */
+  void start(int @Nullable [] previous) {
+    FirstSchedule.find(this, previous == null ? null : contraction.project(previous));
+  }
+
+  /** Runs one multilevel cycle from a schedule. */
+  void refine(int[] processorOf, int[] phaseOf) {
+    Instance instance = incumbent.instance.inPhases(phaseOf);
+    int[] start = contraction.project(processorOf);
+    incumbent.offer(
+        Search.improve(
+            instance, incumbent.bound(), start, FirstSchedule.work(instance), rng, meter));
+  }
+
+  /** Contracts further and adds the costlier bounds, which replaces the incumbent. */
+  void deepen() {
+    Instance instance = incumbent.instance;
+    if (incumbent.isSettled() || meter.exhausted()) {
+      return;
+    }
+    if (!hasNothingToContract(instance)) {
+      Contraction further = model.reduceThoroughly(instance, meter);
+      contraction = contraction.then(further);
+      incumbent = incumbent.contractedBy(further);
+      instance = further.coarse;
+    }
+    PlainInstance relaxation = instance.relaxation();
+    incumbent.raise(Math.max(SimpleBounds.local(relaxation), SimpleBounds.counting(relaxation)));
+    Meter share =
+        meter.slice(Math.min(meter.remaining() / 8, 100_000 + 40 * instance.graph().passWork()));
+    incumbent.raise(SimpleBounds.leastSetLoad(relaxation, incumbent.bound(), share));
+  }
+
+  /** Spends what is left of the meter; {@code standard} is the default work. */
+  void improve(long standard, boolean provingFirst) {
+    Instance instance = incumbent.instance;
+    if (incumbent.isSettled() || meter.exhausted()) {
+      return;
+    }
+    Forest forest =
+        Opening.run(
+            model, incumbent, rng.split(), meter, Math.min(meter.remaining(), standard) / 5);
+    List<Proof> ownProofs = model.open(incumbent, standard, rng, meter);
+    Search search = new Search(model, incumbent, forest, rng);
+    long horizon = meter.expectedWork();
+    boolean generous = horizon > 2 * standard;
+    Prover prover = new Prover(model, ownProofs, incumbent, forest, generous, rng.split());
+    // Short rounds come first, so that an easy instance ends early whatever the budget.
+    long longest =
+        Math.max(
+            Math.min(horizon, standard) / ROUNDS,
+            Math.min(horizon, 4000 * standard) / ROUNDS_IF_GENEROUS);
+    Patience patience =
+        new Patience(
+            incumbent,
+            model.gainsSteadily(instance)
+                && meter.budget().work().isEmpty()
+                && meter.budget().timeLimit().isEmpty()
+                && !provingFirst);
+    long work =
+        Math.min(
+            longest,
+            Math.max(
+                20_000,
+                instance.size() <= Prover.SMALL ? 400L * instance.size() : standard / ROUNDS));
+    while (!incumbent.isSettled() && !meter.exhausted() && patience.lasts()) {
+      double provingShare =
+          provingFirst
+              ? (meter.spent() < standard ? 1 : 4)
+              : generous ? 0.6 : instance.size() <= Prover.SMALL ? 0.5 : 0;
+      // Once no quick end is in sight, several rounds' work goes out at once, to keep threads busy.
+      int width = generous && work == longest ? WIDE_ROUND : 1;
+      Round round = new Round(meter);
+      prover.enter((long) (provingShare * (double) work * width), round);
+      if (width == 1) {
+        round.run();
+        round = new Round(meter);
+      }
+      if (!incumbent.isSettled() && !meter.exhausted()) {
+        // An anneal that is cut short is lost, so the last one is fitted to what remains.
+        long fitting = Math.min(round.unreserved(), meter.expectedWork()) / 4 * 3;
+        search.breed(
+            CHILDREN * width, Math.min(work * width, Math.max(work / 16, fitting)), round, meter);
+      }
+      round.run();
+      work = Math.min(longest, work + work / 2);
+    }
+  }
+}
