@@ -7,6 +7,7 @@ import static org.opsched.draw.ScheduleChart.MARGIN;
 import static org.opsched.draw.ScheduleChart.MUTED;
 import static org.opsched.draw.ScheduleChart.ROW;
 
+import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -78,17 +79,7 @@ final class PhaseChart {
         66,
         "Time runs to the right. Red is communication, and the black line is the lower bound.",
         MUTED);
-    // Only a very long run has phases too thin to see, and those are left out.
-    double thinnest =
-        (long) schedule.phaseCount() * processors.size() > MAX_BARS
-            ? WIDTH * processors.size() / MAX_BARS
-            : 0;
-    long start = 0;
-    for (int phase = 0; phase < schedule.phaseCount(); start += schedule.phaseTime(phase++)) {
-      if (length(schedule.phaseTime(phase)) >= thinnest) {
-        drawPhase(phase, left + length(start));
-      }
-    }
+    boolean merged = drawPhases();
     double captions = 0;
     for (int processor : processors) {
       String caption = Svg.shorten(ScheduleChart.caption(roster, processor, costs), 60);
@@ -106,24 +97,55 @@ final class PhaseChart {
             + schedule.problem().processors()
             + " processors are drawn; "
             + (schedule.problem().processors() - schedule.loads().size())
-            + " are idle.",
+            + " are idle."
+            + (merged ? " Phases too thin to see are merged, with their loads added up." : ""),
         MUTED);
     return svg.toDocument(left + WIDTH + captions + 8 + MARGIN, bottom + ROW + MARGIN, title);
   }
 
-  private void drawPhase(int phase, double x) {
-    double width = length(schedule.phaseTime(phase));
+  /** Returns whether any were merged, which only those of a very long run are. */
+  private boolean drawPhases() {
+    double thinnest =
+        (long) schedule.phaseCount() * processors.size() > MAX_BARS
+            ? 2 * WIDTH * processors.size() / MAX_BARS
+            : 0;
+    long start = 0;
+    int bands = 0;
+    for (int first = 0, end; first < schedule.phaseCount(); first = end, bands++) {
+      long time = schedule.phaseTime(first);
+      for (end = first + 1;
+          end < schedule.phaseCount()
+              && length(time) < thinnest
+              && length(schedule.phaseTime(end)) < thinnest;
+          end++) {
+        time += schedule.phaseTime(end);
+      }
+      drawBand(first, end, bands % 2 == 0, left + length(start), time);
+      start += time;
+    }
+    return bands < schedule.phaseCount();
+  }
+
+  /** Draws the phases from {@code first} up to {@code end} as one. */
+  private void drawBand(int first, int end, boolean light, double x, long time) {
+    double width = length(time);
+    String numbers = end == first + 1 ? "" + first : first + " to " + (end - 1);
     svg.rectangle(
         x,
         TOP - ROW,
         width,
         bottom - TOP + ROW,
-        "fill=\"" + (phase % 2 == 0 ? "#f6f6f6" : "#e6e6e6") + "\"",
-        "phase " + phase + ": " + costs.withUnit(schedule.phaseTime(phase)));
-    label(x, TOP - ROW / 2, width, phase + ": " + costs.brief(schedule.phaseTime(phase)), BOLD);
-    for (ProcessorLoad load : schedule.loadsIn(phase)) {
+        "fill=\"" + (light ? "#f6f6f6" : "#e6e6e6") + "\"",
+        (end == first + 1 ? "phase " : "phases ") + numbers + ": " + costs.withUnit(time));
+    label(x, TOP - ROW / 2, width, numbers + ": " + costs.brief(time), BOLD);
+    for (ProcessorLoad load :
+        ProcessorLoad.summed(IntStream.range(first, end).mapToObj(schedule::loadsIn).toList())) {
       if (processors.contains(load.processor())) {
-        List<Integer> running = operators.getOrDefault(List.of(phase, load.processor()), List.of());
+        List<Integer> running =
+            IntStream.range(first, end)
+                .mapToObj(phase -> List.of(phase, load.processor()))
+                .flatMap(cell -> operators.getOrDefault(cell, List.of()).stream())
+                .toList();
         String names =
             running.stream()
                     .limit(NAMES_IN_TOOLTIP)

@@ -35,6 +35,7 @@ public final class Constraints<V> {
   private final double slack;
   private final boolean ordered;
   private final Set<V> backward;
+  private final boolean noIdle;
 
   private Constraints(Builder<V> builder) {
     pins = frozen(builder.pins);
@@ -46,6 +47,7 @@ public final class Constraints<V> {
     maxMoves = builder.maxMoves;
     slack = builder.slack;
     ordered = builder.ordered;
+    noIdle = builder.noIdle;
     backward = Collections.unmodifiableSet(new LinkedHashSet<>(builder.backward));
   }
 
@@ -75,6 +77,7 @@ public final class Constraints<V> {
     builder.maxMoves = maxMoves;
     builder.slack = slack;
     builder.ordered = ordered;
+    builder.noIdle = noIdle;
     builder.backward.addAll(backward);
     builder.knowsPrevious = !previous.isEmpty() || maxMoves.isPresent() || slack > 0;
     builder.knowsOrder = ordered || !backward.isEmpty();
@@ -131,6 +134,11 @@ public final class Constraints<V> {
     return backward;
   }
 
+  /** Returns whether every processor must run an operator. */
+  public boolean noIdle() {
+    return noIdle;
+  }
+
   /** Names the kinds of constraint in force, for a scheduler that has to refuse them. */
   public List<String> kinds() {
     List<String> kinds = new ArrayList<>();
@@ -151,6 +159,9 @@ public final class Constraints<V> {
     }
     if (ordered) {
       kinds.add("ordered stages");
+    }
+    if (noIdle) {
+      kinds.add("no idle processors");
     }
     return List.copyOf(kinds);
   }
@@ -175,6 +186,7 @@ public final class Constraints<V> {
     private OptionalInt maxMoves = OptionalInt.empty();
     private double slack;
     private boolean ordered;
+    private boolean noIdle;
     private final Set<V> backward = new LinkedHashSet<>();
 
     // An empty assignment, or ordered(false), is a choice. No call at all is an oversight.
@@ -268,6 +280,15 @@ public final class Constraints<V> {
     /** Marks an operator, such as a gradient, whose edges are paid for but impose no order. */
     public Builder<V> backward(V operator) {
       backward.add(operator);
+      return this;
+    }
+
+    /**
+     * Sets whether every processor must run an operator, as a runtime with a fixed number of stages
+     * may need. That can raise the response time.
+     */
+    public Builder<V> noIdle(boolean required) {
+      noIdle = required;
       return this;
     }
 

@@ -1,5 +1,6 @@
 package org.opsched.graph;
 
+import org.opsched.primitive.Renumbering;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;

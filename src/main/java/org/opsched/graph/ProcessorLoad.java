@@ -1,5 +1,9 @@
 package org.opsched.graph;
 
+import java.util.TreeMap;
+import java.util.Map;
+import java.util.List;
+
 /**
  * What one processor has to do.
  *
@@ -11,5 +15,23 @@ public record ProcessorLoad(int processor, long computation, long communication)
   /** Returns computation plus communication. */
   public long total() {
     return computation + communication;
+  }
+
+  /** Adds up the loads of several phases for each processor, by rising number. */
+  public static List<ProcessorLoad> summed(List<List<ProcessorLoad>> loadsByPhase) {
+    Map<Integer, ProcessorLoad> sums = new TreeMap<>();
+    loadsByPhase.stream()
+        .flatMap(List::stream)
+        .forEach(
+            load ->
+                sums.merge(
+                    load.processor(),
+                    load,
+                    (one, other) ->
+                        new ProcessorLoad(
+                            one.processor(),
+                            one.computation() + other.computation(),
+                            one.communication() + other.communication())));
+    return List.copyOf(sums.values());
   }
 }

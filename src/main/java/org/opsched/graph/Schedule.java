@@ -1,5 +1,6 @@
 package org.opsched.graph;
 
+import org.opsched.primitive.Renumbering;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -47,7 +48,7 @@ public final class Schedule<V> implements Result<Long> {
     this.phaseAt = phaseAt;
     loadsByPhase =
         Loads.measure(problem, processorAt, phaseAt == null ? index -> 0 : index -> phaseAt[index]);
-    loads = loadsByPhase.size() == 1 ? loadsByPhase.get(0) : summed(loadsByPhase);
+    loads = loadsByPhase.size() == 1 ? loadsByPhase.get(0) : ProcessorLoad.summed(loadsByPhase);
     bottleneck = busiest(loads);
     long sum = 0;
     for (List<ProcessorLoad> phase : loadsByPhase) {
@@ -153,23 +154,6 @@ public final class Schedule<V> implements Result<Long> {
               + " operators");
     }
     return valueAt.clone();
-  }
-
-  private static List<ProcessorLoad> summed(List<List<ProcessorLoad>> loadsByPhase) {
-    Map<Integer, ProcessorLoad> sums = new TreeMap<>();
-    loadsByPhase.stream()
-        .flatMap(List::stream)
-        .forEach(
-            load ->
-                sums.merge(
-                    load.processor(),
-                    load,
-                    (one, other) ->
-                        new ProcessorLoad(
-                            one.processor(),
-                            one.computation() + other.computation(),
-                            one.communication() + other.communication())));
-    return List.copyOf(sums.values());
   }
 
   private static ProcessorLoad busiest(List<ProcessorLoad> loads) {

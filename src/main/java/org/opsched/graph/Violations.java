@@ -1,5 +1,6 @@
 package org.opsched.graph;
 
+import org.opsched.primitive.Renumbering;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,6 +33,12 @@ final class Violations<V> {
       check.checkMoves();
     }
     check.checkMemory();
+    if (problem.constraints().noIdle()) {
+      long idle = problem.processors() - Arrays.stream(processorAt).distinct().count();
+      if (idle > 0) {
+        check.faults.add("no processor may be idle, but " + idle + " of " + problem.processors() + " would be");
+      }
+    }
     if (problem.constraints().ordered() && stages(problem, processorAt).isEmpty()) {
       check.faults.add(
           "the processors send to each other in a cycle, but the stages must be ordered");

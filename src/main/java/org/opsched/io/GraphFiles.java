@@ -1,5 +1,6 @@
 package org.opsched.io;
 
+import java.util.function.Supplier;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -132,12 +133,13 @@ public final class GraphFiles {
       content.requireDistinctNames();
     }
     List<String> warnings = new ArrayList<>();
-    GraphWriter writer = new GraphWriter(content.withEdgesOnly(), content.decimals(), out);
+    Supplier<GraphWriter> writer =
+        () -> new GraphWriter(content.withEdgesOnly(), content.decimals(), out);
     switch (format) {
       case JSON -> GraphJson.write(content, out);
-      case DOT -> writer.writeDot();
-      case GRAPHML -> writer.writeGraphMl();
-      case METIS -> writer.writeMetis(warnings);
+      case DOT -> writer.get().writeDot();
+      case GRAPHML -> writer.get().writeGraphMl();
+      case METIS -> writer.get().writeMetis(warnings);
       case PACE ->
           throw new InvalidInputException(
               "PACE files hold no costs; write JSON, DOT, GraphML or METIS");

@@ -48,6 +48,11 @@ public final class IntList {
     return values[index];
   }
 
+  /** Keeps only the first so many values. */
+  public void truncate(int length) {
+    size = length;
+  }
+
   public void clear() {
     size = 0;
   }

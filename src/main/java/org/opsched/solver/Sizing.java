@@ -17,7 +17,8 @@ import org.opsched.work.BudgetShares;
 
 /**
  * Answers how many processors a graph needs. Immutable and thread-safe. Both questions rest on one
- * fact: a processor may stay idle, so one more never raises the optimum, under any constraints.
+ * fact: a processor may stay idle, so one more never raises the optimum. They take all
+ * constraints but the one that forbids that.
  */
 public final class Sizing {
   /** The most processors for which a curve is drawn. */

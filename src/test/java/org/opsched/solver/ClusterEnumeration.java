@@ -1,5 +1,7 @@
 package org.opsched.solver;
 
+import java.util.Map;
+import java.util.IdentityHashMap;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -33,17 +35,20 @@ public final class ClusterEnumeration {
 
   /** The operators are the numbers from 0. */
   public static long optimum(PlacementProblem<Integer> problem) {
+    return leastTimes(problem).values().stream().min(Long::compare).orElse(BruteForce.INFEASIBLE);
+  }
+
+  /** Returns each valid assignment's response time, in its best phases. */
+  public static Map<int[], Long> leastTimes(PlacementProblem<Integer> problem) {
     int size = problem.graph().operatorCount();
     List<int[]> phasings = problem.isOneRun() ? phasings(problem.graph()) : List.of(new int[size]);
-    long best = BruteForce.INFEASIBLE;
+    Map<int[], Long> times = new IdentityHashMap<>();
     for (int[] on : tuples(size, problem.processors())) {
       if (isValid(problem, on)) {
-        for (int[] phases : phasings) {
-          best = Math.min(best, responseTime(problem, on, phases));
-        }
+        phasings.forEach(phases -> times.merge(on, responseTime(problem, on, phases), Math::min));
       }
     }
-    return best;
+    return times;
   }
 
   private static List<int[]> phasings(OperatorGraph<Integer> graph) {
@@ -149,6 +154,7 @@ public final class ClusterEnumeration {
             .allMatch(group -> group.stream().map(v -> on[v]).distinct().count() == group.size())
         && rules.previous().keySet().stream().filter(v -> rules.previous().get(v) != on[v]).count()
             <= rules.maxMoves().orElse(Integer.MAX_VALUE)
+        && !(rules.noIdle() && Arrays.stream(on).distinct().count() < problem.processors())
         && !(rules.ordered() && sendsInACycle(problem, on));
   }
 

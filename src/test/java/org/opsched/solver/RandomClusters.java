@@ -58,6 +58,25 @@ public final class RandomClusters {
     }
   }
 
+  /** Draws the order, the phases, a previous assignment and the rule against idling each by itself. */
+  public static PlacementProblem<Integer> withAnything(long seed, int maxOperators) {
+    SplittableRandom random = new SplittableRandom(seed).split();
+    PlacementProblem<Integer> base =
+        random.nextBoolean() ? ordered(seed, maxOperators) : unordered(seed, maxOperators);
+    Constraints.Builder<Integer> rules = base.constraints().toBuilder().noIdle(random.nextInt(4) == 0);
+    if (random.nextInt(3) == 0) {
+      Map<Integer, Integer> previous = new HashMap<>();
+      base.graph().operators().forEach(v -> previous.put(v, random.nextInt(base.processors())));
+      rules.previous(previous);
+    }
+    PlacementProblem<Integer> problem = base.withConstraints(rules.build());
+    try {
+      return random.nextBoolean() ? problem.asOneRun() : problem;
+    } catch (InvalidInputException e) {
+      return problem;
+    }
+  }
+
   private static Cluster cluster(SplittableRandom random, int size, boolean kinds) {
     boolean speeds = random.nextBoolean();
     boolean factors = random.nextInt(3) == 0;

@@ -1,5 +1,6 @@
 package org.opsched.cli.placement;
 
+import org.opsched.graph.Constraints;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalInt;
@@ -26,6 +27,9 @@ final class ProblemOptions {
       names = "--ordered",
       description = "Make the processors a pipeline, through which data flows one way.")
   boolean ordered;
+
+  @Option(names = "--no-idle", description = "Give every processor, and so every stage, an operator.")
+  boolean noIdle;
 
   @Option(
       names = "--one-run",
@@ -73,10 +77,15 @@ final class ProblemOptions {
 
   PlacementProblem<String> toProblem(GraphFile file, int processors) {
     PlacementProblem<String> problem = file.toProblem(processors);
-    problem =
-        ordered
-            ? problem.withConstraints(problem.constraints().toBuilder().ordered(true).build())
-            : problem;
+    Constraints<String> given = problem.constraints();
+    if (ordered || noIdle) {
+      problem =
+          problem.withConstraints(
+              given.toBuilder()
+                  .ordered(ordered || given.ordered())
+                  .noIdle(noIdle || given.noIdle())
+                  .build());
+    }
     return oneRun ? problem.asOneRun() : problem;
   }
 }

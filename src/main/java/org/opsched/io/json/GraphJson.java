@@ -42,6 +42,7 @@ public final class GraphJson {
       writeIfPresent(
           json, "memoryPerProcessor", constraints.memoryPerProcessor(), content.memoryDecimals());
       writeIfSet(json, "ordered", constraints.ordered());
+      writeIfSet(json, "noIdle", constraints.noIdle());
       writeIfSet(json, "oneRun", content.oneRun());
       writeGroups(json, "together", constraints.together(), graph);
       writeGroups(json, "apart", constraints.apart(), graph);

@@ -62,6 +62,7 @@ final class NativeJsonReader {
             cursor.eachElement(
                 "\"apart\"", () -> collector.constraints.apart(cursor.ids("a group")));
         case "ordered" -> collector.constraints.ordered(cursor.flag(key));
+        case "noIdle" -> collector.constraints.noIdle(cursor.flag(key));
         case "oneRun" -> collector.oneRun = cursor.flag(key);
         case "previous" -> readPrevious();
         default -> {

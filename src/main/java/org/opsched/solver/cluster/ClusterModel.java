@@ -1,5 +1,11 @@
 package org.opsched.solver.cluster;
 
+import org.opsched.solver.search.Seating;
+import org.opsched.solver.search.Goal;
+import org.opsched.solver.search.GreedyPacking;
+import org.opsched.solver.compact.Incumbent;
+import org.opsched.solver.search.Proof;
+import org.opsched.work.Rng;
 import org.opsched.solver.search.Attempt;
 import org.opsched.solver.compact.Contraction;
 import org.opsched.solver.exact.Domains;
@@ -13,6 +19,17 @@ import org.opsched.solver.compact.Solution;
 
 /** Unequal machines, links of several prices, and shared outputs. */
 public class ClusterModel extends Model {
+  private static final double POLISHING_HEAT = 0.2;
+  private static final long WORK_PER_VERTEX = 5000;
+  private static final int MAX_OPENINGS = 4;
+  private static final int MAX_MISSES = 2;
+
+  /** Communities are of no use to a schedule that is this near its bound. */
+  private static final double NEAR = 1.03;
+
+  /** After a first schedule of communities that is this much worse than the best, no other is tried. */
+  private static final double FAR = 1.1;
+
   @Override
   public Contraction reduceQuickly(Instance instance, Meter meter) {
     return Followers.contract(instance, meter.slice(0));
@@ -21,6 +38,69 @@ public class ClusterModel extends Model {
   @Override
   public Contraction reduceThoroughly(Instance instance, Meter meter) {
     return Followers.contract(instance, meter.slice(1_000_000 + 200 * instance.graph().passWork()));
+  }
+
+  @Override
+  public int[] restart(Attempt attempt, int round, int[] last) {
+    Solution seated = round == 0 && suitsCommunities(attempt.instance()) ? fromCommunities(attempt, 1) : null;
+    return seated != null && seated.feasible ? seated.processorOf : restartOtherwise(attempt, round, last);
+  }
+
+  protected int[] restartOtherwise(Attempt attempt, int round, int[] last) {
+    return super.restart(attempt, round, last);
+  }
+
+  private static boolean suitsCommunities(Instance instance) {
+    return !instance.limitsMoves() && instance.graph().arcCount() > 0;
+  }
+
+  @Override
+  public List<Proof> open(Incumbent incumbent, long standard, Rng rng, Meter meter) {
+    openWithCommunities(incumbent, List.of(incumbent.instance), standard, rng, meter);
+    return List.of();
+  }
+
+  /** Offers schedules of whole communities, on each form of the instance, while they come near. */
+  public final void openWithCommunities(
+      Incumbent incumbent, List<Instance> forms, long standard, Rng rng, Meter meter) {
+    long work = Math.min(Math.min(standard, meter.remaining()) / 8, WORK_PER_VERTEX * incumbent.instance.size());
+    boolean gained = false;
+    for (int tried = 0, misses = 0;
+        tried < MAX_OPENINGS && misses < MAX_MISSES
+            && !meter.exhausted()
+            && !incumbent.isSettled()
+            && suitsCommunities(incumbent.instance)
+            && (double) incumbent.value() > NEAR * (double) incumbent.bound();
+        tried++) {
+      Goal goal = Goal.of(incumbent).on(forms.get(tried % forms.size()));
+      double resolution = tried < forms.size() ? 1 : 0.5 + 1.5 * rng.nextDouble();
+      long before = incumbent.value();
+      Solution found = fromCommunities(new Attempt(goal, work, rng.split(), meter), resolution);
+      incumbent.offer(found);
+      boolean hopeless = tried + 1 == forms.size() && !gained && found.responseTime > FAR * (double) before;
+      gained |= incumbent.value() < before;
+      misses = hopeless ? MAX_MISSES : incumbent.value() < before ? 0 : misses + 1;
+    }
+  }
+
+  /** Seats the communities, and then anneals the vertices. */
+  private Solution fromCommunities(Attempt attempt, double resolution) {
+    Contraction communities = communities(attempt, resolution);
+    long work = attempt.work() * 3 / 4;
+    Solution seated = seat(attempt.on(communities.coarse).withWork(work));
+    return attempt
+        .on(attempt.instance().inPhases(seated.phaseOf))
+        .multilevel()
+        .polish(communities.expand(seated.processorOf), attempt.work() - work, POLISHING_HEAT);
+  }
+
+  protected Contraction communities(Attempt attempt, double resolution) {
+    return Communities.of(attempt, resolution);
+  }
+
+  /** Schedules an instance that has few vertices for each processor. */
+  protected Solution seat(Attempt attempt) {
+    return Seating.improve(attempt, GreedyPacking.pack(attempt.instance(), null), false);
   }
 
   @Override

@@ -142,6 +142,11 @@ public final class Machines {
     return codes.sharedParts(differingBits);
   }
 
+  /** Returns the tier of the link between two different processors. */
+  public int tierBetween(int one, int other) {
+    return tierAcross(place[one] ^ place[other]);
+  }
+
   double priceAcross(long differingBits) {
     return distance[tierAcross(differingBits)];
   }

@@ -1,5 +1,7 @@
 package org.opsched.solver.compact;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 import org.opsched.primitive.DisjointSets;
@@ -45,6 +47,14 @@ public final class Contraction {
       leaderOf[v] = groupOfLeader[leaderOf[v]];
     }
     return new Contraction(fine.quotient(leaderOf, groups), leaderOf, leaders);
+  }
+
+  /** Merges the vertices that have the same label into the first of them. */
+  public static Contraction ofLabels(Instance fine, IntToLongFunction label) {
+    Map<Long, Integer> firstWith = new HashMap<>();
+    int[] leaderOf = new int[fine.size()];
+    Arrays.setAll(leaderOf, v -> firstWith.computeIfAbsent(label.applyAsLong(v), unused -> v));
+    return ofLeaders(fine, leaderOf);
   }
 
   /** Merges nothing. */

@@ -46,6 +46,9 @@ public final class Rules {
   /** The move limit, as the least number of operators that must be on their previous processor. */
   public final int minStaying;
 
+  /** Whether every processor must have a vertex. */
+  public final boolean noIdle;
+
   /** Whether any operator's previous processor is known. */
   public final boolean hasHomes;
 
@@ -62,7 +65,8 @@ public final class Rules {
       int[][] apartGroups,
       int @Nullable [] home,
       int minStaying,
-      @Nullable Precedence order) {
+      @Nullable Precedence order,
+      boolean noIdle) {
     this(
         pin,
         memory,
@@ -72,7 +76,8 @@ public final class Rules {
         home == null ? filled(pin.length) : asPairs(home),
         minStaying,
         Arrays.stream(memory).filter(need -> need > 0).average().orElse(1),
-        order);
+        order,
+        noIdle);
   }
 
   private Rules(
@@ -84,8 +89,10 @@ public final class Rules {
       int[][] homes,
       int minStaying,
       double typicalMemory,
-      @Nullable Precedence order) {
+      @Nullable Precedence order,
+      boolean noIdle) {
     this.order = order;
+    this.noIdle = noIdle;
     meanCapacity = (long) Arrays.stream(capacity).asDoubleStream().average().orElse(0);
     this.groupWeight = groupWeight;
     this.typicalMemory = typicalMemory;
@@ -136,7 +143,7 @@ public final class Rules {
 
   /** Returns whether no rule but the order restricts v. */
   public boolean isUnbound(int v) {
-    return pin[v] == FREE && memory[v] == 0 && groupsOf[v].length == 0 && homes[v].length == 0;
+    return !noIdle && pin[v] == FREE && memory[v] == 0 && groupsOf[v].length == 0 && homes[v].length == 0;
   }
 
   /** Returns how many of v's operators were on this processor before. */
@@ -168,13 +175,26 @@ public final class Rules {
   /** Returns the same rules with another move limit. */
   public Rules withMinStaying(int least) {
     return new Rules(
-        pin, memory, capacity, apartGroups, groupWeight, homes, least, typicalMemory, order);
+        pin, memory, capacity, apartGroups, groupWeight, homes, least, typicalMemory, order, noIdle);
+  }
+
+  /** Returns the same rules with a share more memory on each processor. */
+  public Rules withMoreMemory(double share) {
+    long[] more = Arrays.stream(capacity).map(room -> Longs.raisedBy(room, share)).toArray();
+    return new Rules(
+        pin, memory, more, apartGroups, groupWeight, homes, minStaying, typicalMemory, order, noIdle);
+  }
+
+  /** Returns the same rules without the order. */
+  public Rules unordered() {
+    return new Rules(
+        pin, memory, capacity, apartGroups, groupWeight, homes, minStaying, typicalMemory, null, noIdle);
   }
 
   /** Returns some rules, or none, with other pins. */
   public static Rules pinning(int[] pin, @Nullable Rules rules, int processors) {
     return rules == null
-        ? new Rules(pin, new long[pin.length], new long[processors], new int[0][], null, 0, null)
+        ? new Rules(pin, new long[pin.length], new long[processors], new int[0][], null, 0, null, false)
         : new Rules(
             pin,
             rules.memory,
@@ -184,7 +204,8 @@ public final class Rules {
             rules.homes,
             rules.minStaying,
             rules.typicalMemory,
-            rules.order);
+            rules.order,
+ rules.noIdle);
   }
 
   private long[] capacitiesOf(int[] chosen) {
@@ -203,7 +224,8 @@ public final class Rules {
         filled(pin.length),
         0,
         typicalMemory,
-        order);
+        order,
+        noIdle);
   }
 
   /** Returns the processor on which most of v's operators were, or {@link #FREE}. */
@@ -262,8 +284,11 @@ public final class Rules {
     return steps;
   }
 
-  /** Returns the fewest processors that can hold all the memory and the largest apart group. */
+  /** Returns the fewest processors that must be used, or can hold all the memory and the largest apart group. */
   public int fewestProcessors() {
+    if (noIdle) {
+      return capacity.length;
+    }
     long byMemory =
         Longs.ceilDiv(
             Arrays.stream(memory).sum(), Math.max(1, Arrays.stream(capacity).max().orElse(0)));
@@ -319,6 +344,7 @@ public final class Rules {
       }
     }
     return staying(processorOf) >= minStaying
+        && (!noIdle || Arrays.stream(processorOf).distinct().count() == processors)
         && clashingPairs(processorOf, processors) == 0
         && (order == null || order.allows(processorOf, processors));
   }
@@ -361,7 +387,8 @@ public final class Rules {
         groupHomes,
         minStaying,
         typicalMemory,
-        order == null ? null : order.quotient(groupOf, groups));
+        order == null ? null : order.quotient(groupOf, groups),
+ noIdle);
   }
 
   private static int[] withHome(int[] homes, int processor, int operators) {
@@ -397,6 +424,6 @@ public final class Rules {
                         .toArray())
             .filter(members -> members.length > 1)
             .toArray(int[][]::new);
-    return new Rules(innerPin, innerMemory, capacitiesOf(chosen), apart, null, 0, null);
+    return new Rules(innerPin, innerMemory, capacitiesOf(chosen), apart, null, 0, null, noIdle);
   }
 }

@@ -186,8 +186,11 @@ public final class CpSatModel {
       }
       model.addLessOrEqual(
           memory, Math.min(rules.capacity[processor] / memoryUnit, CpSatRun.TRUSTED_TOTAL));
+      int shared = processor;
+      if (rules.noIdle) {
+        model.addAtLeastOne(Arrays.stream(runsOn).map(options -> options[shared]).toList());
+      }
       for (int[] group : rules.apartGroups) {
-        int shared = processor;
         model.addAtMostOne(Arrays.stream(group).mapToObj(v -> runsOn[v][shared]).toList());
       }
     }

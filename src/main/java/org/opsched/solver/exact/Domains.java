@@ -137,6 +137,9 @@ public final class Domains {
           enforceAround(rules, v, processor);
         }
       }
+      if (!wipedOut && rules != null && rules.noIdle) {
+        enforceOccupancy();
+      }
       if (!wipedOut && rules != null && evictions != null) {
         enforceMoveLimit(rules);
         Arrays.setAll(timeLeft, processor -> target - fixedLoad[processor]);
@@ -191,6 +194,12 @@ public final class Domains {
         remove(other, processor);
       }
     }
+  }
+
+  /** Each processor without a fixed vertex needs an open one. */
+  private void enforceOccupancy() {
+    long open = Arrays.stream(fixedTo).filter(k -> k == OPEN).count();
+    wipedOut |= open + Arrays.stream(fixedTo).filter(k -> k != OPEN).distinct().count() < processors;
   }
 
   /** Removes the options that would leave too few operators at home, even if all others stay. */

@@ -18,6 +18,9 @@ public final class GreedyPhases {
   /** Of a wider choice of phases, a pipeline looks at only so many. */
   private static final int MAX_WINDOW = 32;
 
+  /** A smaller gain is no reason to leave the earliest phases. */
+  private static final double ROUNDING = 1e-9;
+
   private final Pipelines pipelines;
 
   private final long[] time;
@@ -46,7 +49,7 @@ public final class GreedyPhases {
     for (int attempt = 0; attempt < attempts && meter.spend(30L * time.length); attempt++) {
       int[] phaseOf = attempt(depth + attempt % (MAX_EXTRA_PHASES + 1), rng, meter);
       double estimate = estimate(phaseOf);
-      if (estimate < least) {
+      if (estimate < (1 - ROUNDING) * least) {
         least = estimate;
         best = phaseOf;
       }

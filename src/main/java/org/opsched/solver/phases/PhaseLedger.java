@@ -1,5 +1,6 @@
 package org.opsched.solver.phases;
 
+import org.opsched.primitive.Renumbering;
 import java.util.Arrays;
 import org.opsched.solver.cluster.ClusterLedger;
 import org.opsched.solver.compact.Ledger;
@@ -167,14 +168,7 @@ final class PhaseLedger implements Ledger {
   public int[] phases() {
     int[] phases = closedUp;
     if (phases == null) {
-      int[] usedUpTo = new int[loads.phases];
-      for (int phase : phaseOf) {
-        usedUpTo[phase] = 1;
-      }
-      for (int phase = 1; phase < usedUpTo.length; phase++) {
-        usedUpTo[phase] += usedUpTo[phase - 1];
-      }
-      phases = Arrays.stream(phaseOf).map(phase -> usedUpTo[phase] - 1).toArray();
+      phases = new Renumbering(phaseOf.clone()).slotAt;
       loads.steps += phases.length / 2;
       closedUp = phases;
     }

@@ -12,7 +12,7 @@ import org.opsched.solver.compact.Pricing;
  * load gives every move a direction. Pricing a trial costs O(p) for each phase that it touches.
  */
 final class PhaseLoads {
-  private static final int LEAST_SQUARINGS = 4;
+  private static final int LEAST_SQUARINGS = 1;
   private static final int MOST_SQUARINGS = 8;
 
   /** A load whose power is below e to the minus this, beside the largest, is left out. */

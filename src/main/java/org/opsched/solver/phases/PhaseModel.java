@@ -1,5 +1,6 @@
 package org.opsched.solver.phases;
 
+import org.opsched.solver.cluster.ClusterModel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import org.opsched.solver.search.Attempt;
@@ -26,14 +27,15 @@ import org.opsched.solver.compact.Solution;
 public final class PhaseModel extends Model {
   private static final int PIPELINES_WEIGHED = 12;
   private static final int PHASE_ATTEMPTS = 24;
+  private static final long WORK_PER_VERTEX = 2500;
 
   /** Each later attempt at the pipelines takes this many times the work of the one before. */
   private static final double GROWTH = 4;
 
-  private final Model stream;
+  private final ClusterModel stream;
   private final LonePipelines.Solver solver;
 
-  public PhaseModel(Model stream, LonePipelines.Solver solver) {
+  public PhaseModel(ClusterModel stream, LonePipelines.Solver solver) {
     this.stream = stream;
     this.solver = solver;
   }
@@ -84,14 +86,18 @@ public final class PhaseModel extends Model {
   public List<Proof> open(Incumbent incumbent, long standard, Rng rng, Meter meter) {
     PhasedInstance instance = (PhasedInstance) incumbent.instance;
     long work = Math.min(standard, meter.remaining());
+    // On a few vertices enumeration will soon be done, and a long anneal would only delay it.
+    long cycle = Math.min(work / 16, WORK_PER_VERTEX * instance.size());
     LonePipelines lone = new LonePipelines(instance);
     lone.solveEach(solver, PhaseChoices.EFFORT, meter.slice(work / 6));
     PhaseBound bound = lone.bound(PIPELINES_WEIGHED);
     incumbent.raise(bound.value());
+    Attempt attempt =
+        inPhasesFor(lone.time, new Attempt(Goal.of(incumbent), cycle, rng.split(), meter));
     if (!incumbent.isSettled() && !meter.exhausted() && !instance.limitsMoves()) {
-      Attempt attempt = new Attempt(Goal.of(incumbent), work / 16, rng.split(), meter);
-      incumbent.offer(stream.construct(inPhasesFor(lone.time, attempt), null));
+      incumbent.offer(stream.construct(attempt, null));
     }
+    stream.openWithCommunities(incumbent, List.of(instance, attempt.instance()), standard, rng, meter);
     List<Proof> proofs = new ArrayList<>();
     double[] effort = {PhaseChoices.EFFORT};
     proofs.add(
@@ -108,7 +114,7 @@ public final class PhaseModel extends Model {
       BestChoice best =
           new BestChoice(
               new PhaseChoices(instance.charges.pipelines, lone, bound, solver),
-              work / 64,
+              cycle / 4,
               rng.split());
       best.advance(incumbent, meter.slice(work / 6));
       proofs.add(new Proof(() -> best.choices.isFinished() ? 0 : 1, 0, 1, best::advance));

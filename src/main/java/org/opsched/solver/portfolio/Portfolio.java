@@ -1,5 +1,6 @@
 package org.opsched.solver.portfolio;
 
+import java.util.stream.IntStream;
 import org.opsched.solver.compact.Aim;
 import org.opsched.run.Budget;
 import org.opsched.work.Meter;
@@ -49,8 +50,7 @@ public final class Portfolio implements Scheduler {
 
   @Override
   public <V> Schedule<V> schedule(PlacementProblem<V> problem, Budget budget) {
-    OperatorGraph<V> graph = problem.graph();
-    long standard = Run.defaultWork(Math.max(graph.operatorCount(), graph.edgeCount() / 2));
+    long standard = Run.defaultWork(size(problem.graph()));
     long work =
         switch (thoroughness) {
           case QUICK -> Long.MAX_VALUE;
@@ -71,6 +71,15 @@ public final class Portfolio implements Scheduler {
         name,
         reason == StopReason.COMPLETED ? StopReason.WORK_LIMIT : reason,
         run.incumbent().aim().isQuestion() ? Thoroughness.QUICK : thoroughness);
+  }
+
+  /** Counts a graph's operators, or what it has much more of: edges, or costs by kind. */
+  private static long size(OperatorGraph<?> graph) {
+    long costs =
+        IntStream.range(0, graph.hasCostsByKind() ? graph.operatorCount() : 0)
+            .mapToLong(v -> graph.costsByKindAt(v).size())
+            .sum();
+    return Math.max(graph.operatorCount(), Math.max(graph.edgeCount() / 2, costs / 3));
   }
 
   /** Runs one multilevel cycle from a schedule; the result is never worse. */

@@ -1,5 +1,6 @@
 package org.opsched.solver.portfolio;
 
+import java.util.function.Supplier;
 import java.util.Arrays;
 import org.opsched.solver.compact.Contraction;
 import org.opsched.solver.compact.Forest;
@@ -133,10 +134,14 @@ final class Run {
     if (incumbent.isSettled() || meter.exhausted()) {
       return;
     }
-    Forest forest =
-        Opening.run(
-            model, incumbent, rng.split(), meter, Math.min(meter.remaining(), standard) / 5);
+    Supplier<Forest> opening =
+        () ->
+            Opening.run(
+                model, incumbent, rng.split(), meter, Math.min(meter.remaining(), standard) / 5);
+    // On a large graph the general opening is dear, and the model's own gets its work first.
+    Forest early = instance.size() > Search.LARGE ? null : opening.get();
     List<Proof> ownProofs = model.open(incumbent, standard, rng, meter);
+    Forest forest = early == null ? opening.get() : early;
     Search search = new Search(model, incumbent, forest, rng);
     long horizon = meter.expectedWork();
     boolean generous = horizon > 2 * standard;

@@ -1,5 +1,7 @@
 package org.opsched.solver.search;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.opsched.solver.compact.Scout;
 import org.opsched.solver.compact.Solution;
 import java.util.Arrays;
@@ -15,7 +17,7 @@ import org.opsched.work.Rng;
  * that received it passes something on, or back, which makes a swap. A model may add
  * moves of its own, which are followed by a few that relieve what they crowd.
  */
-final class Annealer {
+class Annealer {
   private static final int MAX_EPOCHS = 64;
 
   // The price of broken rules follows whether the search was mostly feasible in the last epoch.
@@ -30,6 +32,7 @@ final class Annealer {
   private static final int STEPS_PER_SHIFTING = 3;
 
   private static final int RELIEFS = 3;
+  private static final int STEPS_PER_REORDERING = 4;
 
   // Chances in 256 that a step goes to any processor, starts at the bottleneck, or grows a piece.
   private static final int FAR_CHANCE = 25;
@@ -49,18 +52,19 @@ final class Annealer {
     Arrays.setAll(TOLERANCES, at -> -StrictMath.log((at + 0.5) / TOLERANCES.length));
   }
 
-  private final Placement placement;
+  final Placement placement;
   private final CompactGraph graph;
-  private final Rng rng;
-  private final Energy energy;
+  final Rng rng;
+  final Energy energy;
   private final PieceMove move;
   private final IntList undoLog = new IntList();
   private final IntList offenders = new IntList();
   private final BestSeen best;
   private final Extremes extremes;
-  private final Scout scout;
-  private long steps;
+  final Scout scout;
+  long steps;
   private long shiftingCredit;
+  private long reorderingCredit;
 
   Annealer(Placement placement, Objective objective, Energy energy, Rng rng) {
     this.energy = energy;
@@ -84,7 +88,7 @@ final class Annealer {
     if (processors < 2 || graph.size == 0) {
       return;
     }
-    Scout.Shifts shifts = scout.shifts();
+    Scout.Shifts shifts = shifts();
     int epochs = (int) Math.max(2, Math.min(MAX_EPOCHS, work / (400 + 20L * processors)));
     for (int epoch = 0; epoch < epochs; epoch++) {
       extremes.refresh();
@@ -103,8 +107,10 @@ final class Annealer {
       for (long sinceExtremes = 0; epochSteps < work / epochs; epochSteps += steps) {
         steps = 0;
         for (int batch = 0; batch < 8; batch++) {
-          step(energy.temperature);
+          long dice = rng.nextLong();
+          step(energy.temperature * TOLERANCES[(int) dice & 255], dice);
         }
+        reorderingCredit += steps / STEPS_PER_REORDERING;
         if (shifts != null) {
           shiftWhileDue(shifts);
         }
@@ -125,9 +131,12 @@ final class Annealer {
     }
   }
 
-  private void step(double temperature) {
-    long dice = rng.nextLong();
-    double tolerance = temperature * TOLERANCES[(int) dice & 255];
+  Scout.@Nullable Shifts shifts() {
+    return scout.shifts();
+  }
+
+  /** Takes one step that raises the energy by at most a tolerance. The dice's low byte is used. */
+  void step(double tolerance, long dice) {
     int kind = (int) (dice >>> 8) & 255;
     boolean offending =
         (dice >>> 25 & 255) < OFFENDER_CHANCE && !offenders.isEmpty() && !placement.isFeasible();
@@ -149,9 +158,25 @@ final class Annealer {
     if (move.bestChange <= tolerance) {
       apply(move.bestSize);
       commit();
+    } else if (move.unrulyChange < 0 && reorderingCredit > 0) {
+      reorder();
     } else if (move.hopefulChange <= tolerance) {
       passOn(tolerance);
     }
+  }
+
+  /** Makes the unruly move, if the stages can be put in another order in which it is not. */
+  private void reorder() {
+    StageOrder stages = Objects.requireNonNull(Objects.requireNonNull(placement.ledger).stages);
+    long before = steps;
+    apply(move.unrulySize);
+    if (stages.reorder()) {
+      commit();
+    } else {
+      undo();
+    }
+    steps += stages.reorderingWork();
+    reorderingCredit -= steps - before;
   }
 
   private int pick(IntList pool) {
@@ -275,15 +300,18 @@ final class Annealer {
 
   private void apply(int size) {
     for (int at = 0; at < size; at++) {
-      int v = move.vertices[at];
-      undoLog.add(v);
-      undoLog.add(move.from);
-      placement.move(v, move.to);
-      steps += 12 + 3L * graph.degree(v);
+      apply(move.vertices[at], move.to);
     }
   }
 
-  private void commit() {
+  final void apply(int v, int to) {
+    undoLog.add(v);
+    undoLog.add(placement.processorOf[v]);
+    placement.move(v, to);
+    steps += 12 + 3L * graph.degree(v);
+  }
+
+  final void commit() {
     while (!undoLog.isEmpty()) {
       int processor = undoLog.removeLast();
       best.moved(undoLog.removeLast(), processor);

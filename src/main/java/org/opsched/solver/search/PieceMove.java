@@ -33,6 +33,11 @@ final class PieceMove {
   /** The change that the hopeful prefix really makes. */
   double hopefulCost;
 
+  /** The best prefix that runs against the order of the stages, without a price for that. */
+  int unrulySize;
+
+  double unrulyChange;
+
   private final Placement placement;
   private final CompactGraph graph;
   private final Energy energy;
@@ -85,6 +90,7 @@ final class PieceMove {
     double before = energy.of((double) fromLoad) + energy.of((double) toLoad);
     bestChange = Double.POSITIVE_INFINITY;
     hopefulChange = Double.POSITIVE_INFINITY;
+    unrulyChange = Double.POSITIVE_INFINITY;
     long memory = 0;
     int clashes = 0;
     int disorder = 0;
@@ -142,8 +148,9 @@ final class PieceMove {
         change +=
             energy.breachPrice
                 * (ledger.overflowChange(from, to, memory)
+                    + ledger.idleChange(from, to, size)
                     + clashes
-                    + disorder
+                    + Math.min(0, disorder)
                     + ledger.excessMovesChange(staying));
         steps += 3 + ledger.rules.clashWork(v);
       }
@@ -155,6 +162,10 @@ final class PieceMove {
       if (change < bestChange && disorder <= 0) {
         bestChange = change;
         bestSize = size;
+      }
+      if (disorder > 0 && change < unrulyChange) {
+        unrulyChange = change;
+        unrulySize = size;
       }
       if (hope < hopefulChange && disorder <= 0) {
         hopefulChange = hope;

@@ -1,13 +1,13 @@
 package org.opsched.solver.search;
 
+import org.jspecify.annotations.Nullable;
 import org.opsched.primitive.IntList;
-import org.opsched.solver.compact.Precedence;
 import org.opsched.solver.compact.Rules;
 
 /**
  * How far a {@link Placement} is from its capacities, apart groups, order and move limit. The
  * search pays for breaches in its objective, so it can cross infeasible ground. One unit is one
- * clash, one arc that runs backwards, one move too many, or an overflow by a typical vertex's
+ * clash, one arc that runs backwards, one move too many, one processor that must not be idle, or an overflow by a typical vertex's
  * memory.
  */
 final class RuleLedger {
@@ -21,10 +21,12 @@ final class RuleLedger {
   private int overfull;
   private long clashes;
 
-  /** Each processor's place among ordered stages, which stays as it was at the start. */
-  private final int[] rank;
+  final @Nullable StageOrder stages;
 
-  private long disorder;
+  /** The vertices on each processor, and how many have none though they must. */
+  private final int[] occupants;
+
+  private int idle;
 
   /** The operators on their previous processor. */
   int staying;
@@ -33,30 +35,28 @@ final class RuleLedger {
     this.rules = rules;
     this.processorOf = processorOf;
     memoryUsed = new long[processors];
+    occupants = new int[processors];
     for (int v = 0; v < processorOf.length; v++) {
       memoryUsed[processorOf[v]] += rules.memory[v];
+      occupants[processorOf[v]]++;
       staying += rules.staying(v, processorOf[v]);
     }
     clashes = rules.clashingPairs(processorOf, processors);
-    Precedence order = rules.order;
-    rank = order == null ? new int[0] : order.ranks(processorOf, processors);
-    for (int v = 0; order != null && v < processorOf.length; v++) {
-      disorder += order.backwardArcs(v, processorOf[v], processorOf, rank);
-    }
-    disorder /= 2;
+    stages = rules.order == null ? null : new StageOrder(rules.order, processorOf, processors);
     unitsPerMemory = 1 / rules.typicalMemory;
     for (int processor = 0; processor < processors; processor++) {
       overfull += overflows(processor);
+      idle += rules.noIdle && occupants[processor] == 0 ? 1 : 0;
     }
   }
 
   boolean isClean() {
-    return overfull == 0 && clashes == 0 && disorder == 0 && staying >= rules.minStaying;
+    return overfull == 0 && clashes == 0 && disorder() == 0 && idle == 0 && staying >= rules.minStaying;
   }
 
   /** Returns all breaches together, in units. */
   double breach() {
-    double units = (double) (clashes + disorder) + Math.max(0, rules.minStaying - staying);
+    double units = (double) (clashes + disorder() + idle) + Math.max(0, rules.minStaying - staying);
     for (int processor = 0; processor < memoryUsed.length; processor++) {
       units += overflow(processor, 0);
     }
@@ -81,9 +81,19 @@ final class RuleLedger {
     memoryUsed[from] -= rules.memory[v];
     memoryUsed[to] += rules.memory[v];
     overfull += overflows(from) + overflows(to);
+    idle += idleChange(from, to, 1);
+    occupants[from]--;
+    occupants[to]++;
     clashes += clashChange(v, to);
-    disorder += disorderChange(v, to);
+    if (stages != null) {
+      stages.beforeMove(v, to);
+    }
     staying += stayingChange(v, to);
+  }
+
+  /** Returns the change in idle processors when so many vertices change processor. */
+  int idleChange(int from, int to, int vertices) {
+    return rules.noIdle ? (occupants[from] == vertices ? 1 : 0) - (occupants[to] == 0 ? 1 : 0) : 0;
   }
 
   int clashChange(int v, int to) {
@@ -93,11 +103,11 @@ final class RuleLedger {
   }
 
   int disorderChange(int v, int to) {
-    Precedence order = rules.order;
-    return order == null
-        ? 0
-        : order.backwardArcs(v, to, processorOf, rank)
-            - order.backwardArcs(v, processorOf[v], processorOf, rank);
+    return stages == null ? 0 : stages.change(v, to);
+  }
+
+  private long disorder() {
+    return stages == null ? 0 : stages.disorder;
   }
 
   int stayingChange(int v, int to) {

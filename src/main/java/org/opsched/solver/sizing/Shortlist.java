@@ -49,6 +49,10 @@ public final class Shortlist<V> {
     this.problem = problem;
     cluster = problem.cluster();
     Constraints<V> constraints = problem.constraints();
+    if (constraints.noIdle()) {
+      throw new InvalidInputException(
+          "sizing counts on a further processor never being a loss; drop noIdle");
+    }
     TreeSet<Integer> named = new TreeSet<>(constraints.pins().values());
     named.addAll(constraints.previous().values());
     if (cluster.isStandard()) {

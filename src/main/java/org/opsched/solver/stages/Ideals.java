@@ -67,6 +67,9 @@ final class Ideals {
    */
   static @Nullable Ideals list(ClusterInstance instance, long[] work, Meter meter) {
     Precedence order = Objects.requireNonNull(instance.order());
+    if (fewestSets(order) > (double) Math.min(MAX_LONGS / 12, meter.remaining() / 64)) {
+      return null;
+    }
     boolean withLoose = IntStream.range(0, work.length).filter(order::isLoose).count() <= MAX_LOOSE;
     int[] vertexAt =
         Arrays.stream(order.later.topologicalOrder())
@@ -99,6 +102,16 @@ final class Ideals {
       }
     } while (walk.advance());
     return new Ideals(vertexAt, walk.flows, found);
+  }
+
+  /** Vertices of one depth do not depend on each other, so each subset of them ends a set. */
+  private static double fewestSets(Precedence order) {
+    long[] depth = TopologicalOrders.depths(order.later);
+    int[] count = new int[depth.length];
+    IntStream.range(0, depth.length)
+        .filter(v -> !order.isLoose(v))
+        .forEach(v -> count[(int) depth[v]]++);
+    return Arrays.stream(count).mapToDouble(width -> Math.scalb(1.0, width) - 1).sum();
   }
 
   /** A depth-first walk through the sets. */

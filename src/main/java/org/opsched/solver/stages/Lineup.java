@@ -53,22 +53,10 @@ final class Lineup {
    * each class. Returns null if that takes too many states.
    */
   static @Nullable Lineup anyOrder(ClusterInstance instance, int maxStates) {
-    Rules rules = Objects.requireNonNull(instance.rules());
-    Set<Integer> pinned = Arrays.stream(rules.pin).boxed().collect(Collectors.toSet());
-    Map<List<Object>, IntList> classes = new LinkedHashMap<>();
-    for (int k = 0; k < instance.processors(); k++) {
-      classes
-          .computeIfAbsent(
-              List.of(
-                  instance.machines.build(k),
-                  rules.capacity[k],
-                  pinned.contains(k) ? k : Rules.FREE),
-              unused -> new IntList())
-          .add(k);
-    }
+    int[][] classes = classes(instance, false);
     long states = 1;
-    for (IntList members : classes.values()) {
-      states *= members.size() + 1;
+    for (int[] members : classes) {
+      states *= members.length + 1;
       if (states > maxStates) {
         return null;
       }
@@ -76,16 +64,33 @@ final class Lineup {
     List<Step> steps = new ArrayList<>();
     for (int state = 1; state < states; state++) {
       int stride = 1;
-      for (IntList members : classes.values()) {
-        int used = state / stride % (members.size() + 1);
+      for (int[] members : classes) {
+        int used = state / stride % (members.length + 1);
         if (used > 0) {
           steps.add(
-              new Step(state - stride, state, members.get(used - 1), instance.machines.nearest()));
+              new Step(state - stride, state, members[used - 1], instance.machines.nearest()));
         }
-        stride *= members.size() + 1;
+        stride *= members.length + 1;
       }
     }
     return new Lineup((int) states, steps);
+  }
+
+  /** Groups the processors that can stand in for each other, wherever they are or in one place. */
+  static int[][] classes(ClusterInstance instance, boolean byPlace) {
+    Rules rules = Objects.requireNonNull(instance.rules());
+    Set<Integer> pinned = Arrays.stream(rules.pin).boxed().collect(Collectors.toSet());
+    Map<List<Object>, IntList> classes = new LinkedHashMap<>();
+    for (int k = 0; k < instance.processors(); k++) {
+      List<Object> traits =
+          List.of(
+              instance.machines.build(k),
+              byPlace ? instance.place(k) : 0,
+              rules.capacity[k],
+              pinned.contains(k) ? k : Rules.FREE);
+      classes.computeIfAbsent(traits, unused -> new IntList()).add(k);
+    }
+    return classes.values().stream().map(IntList::toArray).toArray(int[][]::new);
   }
 
   /** Returns, for each state, the saturated sum of a quantity over the processors not yet used. */

@@ -96,7 +96,9 @@ final class SliceProgramme {
         if (best[start][step.from()] < Double.POSITIVE_INFINITY
             && costLeft <= roomLeft[step.from()]) {
           open.add(at);
-          record(start, start, at, 0);
+          if (!rules.noIdle) {
+            record(start, start, at, 0);
+          }
         }
       }
       if (!meter.spend(lineup.steps.size() + extendFrom(start, open, limit))

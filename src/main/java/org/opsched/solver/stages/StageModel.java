@@ -1,5 +1,10 @@
 package org.opsched.solver.stages;
 
+import java.util.Comparator;
+import org.opsched.solver.compact.Rules;
+import org.opsched.solver.compact.Contraction;
+import org.opsched.solver.search.Seating;
+import org.opsched.work.Round;
 import java.util.ArrayList;
 import org.opsched.solver.search.Attempt;
 import org.opsched.solver.cluster.ClusterInstance;
@@ -24,6 +29,12 @@ public final class StageModel extends ClusterModel {
   private static final int RESLICE_PERCENT = 60;
   private static final int COARSENING_PASSES = 8;
   private static final double HEAT = 0.4;
+  private static final double LEADING_SHARE = 16;
+  private static final double LAGGING_SHARE = 3;
+  private static final int MAX_FOR_WIDE_BEAMS = 600;
+
+  /** Communities may overfill a memory by this share, which moving single vertices then mends. */
+  private static final double MENDABLE_OVERFLOW = 0.2;
 
   @Override
   public Solution construct(Attempt attempt, @Nullable Forest forest) {
@@ -36,7 +47,7 @@ public final class StageModel extends ClusterModel {
   }
 
   @Override
-  public int[] restart(Attempt attempt, int round, int[] last) {
+  protected int[] restartOtherwise(Attempt attempt, int round, int[] last) {
     return round % 2 == 0 ? sliced(attempt, null).processorOf : last;
   }
 
@@ -47,9 +58,50 @@ public final class StageModel extends ClusterModel {
 
   @Override
   public @Nullable Solution mutate(Attempt attempt, Solution parent, int roll) {
-    return roll < RESLICE_PERCENT && parent.feasible && !attempt.instance().limitsMoves()
-        ? sliced(attempt, parent)
-        : null;
+    if (roll >= RESLICE_PERCENT || !parent.feasible || attempt.instance().limitsMoves()) {
+      return null;
+    }
+    Solution guide = reseated(attempt.withWork(attempt.work() / 4), parent);
+    return sliced(attempt, guide);
+  }
+
+  @Override
+  protected Contraction communities(Attempt attempt, double resolution) {
+    return OrderedCommunities.of(attempt, super.communities(attempt, resolution));
+  }
+
+  /** Forms stages as if all links were cheap, and then exchanges whole stages. */
+  @Override
+  protected Solution seat(Attempt given) {
+    Rules rules = Objects.requireNonNull(given.instance().rules());
+    Instance instance = given.instance().withRules(rules.withMoreMemory(MENDABLE_OVERFLOW));
+    Attempt attempt = given.on(instance);
+    Meter meter = attempt.meter().forPart(attempt.work() * 2 / 3);
+    // What is proven about communities is about no other schedule, and stays in this incumbent.
+    Incumbent own =
+        new Incumbent(
+            instance, sliced(attempt.withWork(attempt.work() / 8), null), attempt.goal().bound(), meter);
+    List<StageBeam> beams = beams(own, false, attempt.rng(), meter);
+    race(beams, own, meter);
+    Solution formed =
+        beams.stream()
+            .min(Comparator.comparingLong(beam -> beam.reached))
+            .map(beam -> beam.latest)
+            .orElse(own.best());
+    return reseated(attempt.withWork(attempt.work() / 3), formed).orBetter(own.best());
+  }
+
+  /** Exchanging two stages whole keeps any order. */
+  private static Solution reseated(Attempt attempt, Solution start) {
+    Instance instance = attempt.instance().inPhases(start.phaseOf);
+    if (!start.feasible || instance.hasEqualMachines()) {
+      return start;
+    }
+    Instance unordered = instance.withRules(Objects.requireNonNull(instance.rules()).unordered());
+    Contraction stages = Contraction.ofLabels(unordered, v -> start.processorOf[v]);
+    Solution seated =
+        Seating.improve(attempt.on(stages.coarse), stages.project(start.processorOf), true);
+    return instance.evaluate(stages.expand(seated.processorOf)).orBetter(start);
   }
 
   /** Slices topological orders, which follow a guide's stages if there is one, and anneals. */
@@ -70,7 +122,62 @@ public final class StageModel extends ClusterModel {
   @Override
   public List<Proof> open(Incumbent incumbent, long standard, Rng rng, Meter meter) {
     StageSearch.run(incumbent, meter.slice(meter.expectedWork() / 3));
-    return List.of();
+    super.open(incumbent, standard, rng, meter);
+    boolean minded =
+        incumbent.instance.graph().arcCount() > 0
+            && !ClusterInstance.of(incumbent.instance).machines.hasOnePrice();
+    List<StageBeam> beams = beams(incumbent, minded, rng, meter);
+    race(beams, incumbent, meter.slice((long) (beamShare(incumbent.instance) * Math.min(standard, meter.expectedWork()))));
+    if (minded) {
+      // With all links at the least price, many more prefixes are equal, and refuting is quicker.
+      beams.addAll(beams(incumbent, false, rng, meter));
+    }
+    return beams.stream()
+        .map(beam -> new Proof(() -> beam.isOpen(incumbent) ? shareOf(beam, beams) : 0, 0, 1, beam::advance))
+        .toList();
+  }
+
+  /** From one end there are often far fewer prefixes than from the other. */
+  private static double shareOf(StageBeam beam, List<StageBeam> beams) {
+    boolean lags = beam.lead > 0 && beams.stream().anyMatch(other -> other.lead > beam.lead);
+    return lags ? LAGGING_SHARE : LEADING_SHARE;
+  }
+
+  /** Annealing can do little without flows, and the beams can do little on a large graph. */
+  private static double beamShare(Instance instance) {
+    return instance.size() > MAX_FOR_WIDE_BEAMS ? 0.15 : instance.graph().arcCount() > 0 ? 0.5 : 0.85;
+  }
+
+  private static List<StageBeam> beams(Incumbent incumbent, boolean minded, Rng rng, Meter meter) {
+    List<StageBeam> beams = new ArrayList<>();
+    for (int end = 0; end < 2 && !incumbent.isSettled() && !meter.exhausted(); end++) {
+      Line line = Line.of(ClusterInstance.of(incumbent.instance), end == 1, minded);
+      if (line != null) {
+        beams.add(new StageBeam(line, rng.split(), meter));
+      }
+    }
+    return beams;
+  }
+
+  /** Lets the beams from both ends run side by side, and learn from each other now and then. */
+  private static void race(List<StageBeam> beams, Incumbent incumbent, Meter meter) {
+    for (long work = meter.remaining() / 128;
+        beams.stream().anyMatch(beam -> beam.isOpen(incumbent)) && meter.spend(1);
+        work += work / 4) {
+      Round round = new Round(meter);
+      long each = 1 + Math.min(work, meter.remaining() / beams.size());
+      for (StageBeam beam : beams) {
+        Incumbent own = incumbent.detached();
+        round.add(
+            each,
+            part -> {
+              beam.advance(own, part);
+              return own;
+            },
+            incumbent::learnFrom);
+      }
+      round.run();
+    }
   }
 
   @Override

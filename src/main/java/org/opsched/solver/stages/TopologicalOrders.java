@@ -86,8 +86,8 @@ final class TopologicalOrders {
         .toArray();
   }
 
-  private long[] depths(Digraph arcs) {
-    long[] depth = new long[size];
+  static long[] depths(Digraph arcs) {
+    long[] depth = new long[arcs.size];
     for (int v : arcs.topologicalOrder()) {
       for (int arc = arcs.firstArc[v]; arc < arcs.firstArc[v + 1]; arc++) {
         depth[arcs.head[arc]] = Math.max(depth[arcs.head[arc]], depth[v] + 1);

@@ -52,6 +52,7 @@ final class Conflicts<V> {
     conflicts.checkApartGroups();
     conflicts.checkRoom();
     conflicts.checkMoves();
+    conflicts.checkIdle();
     return conflicts.units;
   }
 
@@ -225,6 +226,17 @@ final class Conflicts<V> {
 
   private long memoryOf(int processor) {
     return problem.memoryOf(processor).orElse(Long.MAX_VALUE);
+  }
+
+  private void checkIdle() {
+    if (constraints.noIdle() && units.count() < processors) {
+      throw NoSolutionException.infeasible(
+          "no processor may be idle, but the operators can fill only "
+              + units.count()
+              + " of "
+              + processors
+              + (units.count() < graph.operatorCount() ? ", given " + bonds() : ""));
+    }
   }
 
   private void checkMoves() {

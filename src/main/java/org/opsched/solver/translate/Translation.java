@@ -175,6 +175,7 @@ public final class Translation<V> {
             || memoryBinds
             || apart.length > 0
             || withHomes
+            || constraints.noIdle()
             || order != null;
     return anyRule
         ? new Rules(
@@ -184,7 +185,8 @@ public final class Translation<V> {
             apart,
             withHomes ? previousSlots(slots) : null,
             minStaying(),
-            order)
+            order,
+ constraints.noIdle())
         : null;
   }
 

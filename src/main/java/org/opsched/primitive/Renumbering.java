@@ -1,17 +1,17 @@
-package org.opsched.graph;
+package org.opsched.primitive;
 
 import java.util.Arrays;
 import java.util.BitSet;
 
 /** Numbers the values that occur in an array from 0, rising, so that no table grows with them. */
-final class Renumbering {
+public final class Renumbering {
   /** The value behind each slot. */
-  final int[] used;
+  public final int[] used;
 
   /** The slot of each entry. It may be the array that was given. */
-  final int[] slotAt;
+  public final int[] slotAt;
 
-  Renumbering(int[] values) {
+  public Renumbering(int[] values) {
     used = distinct(values);
     boolean dense = used.length == 0 || (used[0] == 0 && used[used.length - 1] < used.length);
     slotAt =
