@@ -1,5 +1,6 @@
 package org.opsched.solver.compact;
 
+import org.opsched.primitive.Digraph;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -189,6 +190,14 @@ public final class Rules {
   public Rules unordered() {
     return new Rules(
         pin, memory, capacity, apartGroups, groupWeight, homes, minStaying, typicalMemory, null, noIdle);
+  }
+
+  /** Returns rules that every assignment keeps, and under which processors are stages. */
+  public static Rules stagesWithoutArcs(int size, int processors) {
+    int[] pin = new int[size];
+    Arrays.fill(pin, FREE);
+    Precedence order = new Precedence(new Digraph(size, new IntList()));
+    return new Rules(pin, new long[size], new long[processors], new int[0][], null, 0, order, false);
   }
 
   /** Returns some rules, or none, with other pins. */

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 import org.opsched.solver.reduce.WorthlessEdges;
 
 /** Identical processors, on which a cut edge changes two loads and no other. */
-public final class PlainModel extends Model {
+public class PlainModel extends Model {
   private static final double FOREST_CAP_SPREAD = 0.25;
   private static final int RESOLVE_PERCENT = 30;
   private static final long RESOLVE_WORK_PER_VERTEX = 1000;

@@ -1,5 +1,6 @@
 package org.opsched.solver.portfolio;
 
+import org.opsched.solver.stages.PackingModel;
 import org.opsched.solver.cluster.ClusterModel;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.search.Model;
@@ -15,7 +16,7 @@ public final class Models {
 
   public static Model of(Instance instance) {
     if (instance instanceof PlainInstance) {
-      return new PlainModel();
+      return instance.graph().arcCount() == 0 && instance.rules() == null ? new PackingModel() : new PlainModel();
     }
     ClusterModel stream = instance.order() == null ? new ClusterModel() : new StageModel();
     return instance instanceof PhasedInstance ? new PhaseModel(stream, Run::solvePart) : stream;

@@ -1,5 +1,6 @@
 package org.opsched.solver.stages;
 
+import java.util.stream.IntStream;
 import java.util.Arrays;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -59,6 +60,9 @@ final class Line {
   /** Whether it matters which of the earlier stages holds the other end of a flow. */
   final boolean minded;
 
+  /** Whether any stage could be the next, and vertices differ in nothing but their time. */
+  final boolean isSymmetric;
+
   private Line(ClusterInstance instance, boolean mirrored, boolean minded, int[][] members, long unit) {
     this.minded = minded;
     this.instance = instance;
@@ -71,6 +75,10 @@ final class Line {
     later = mirrored ? order.earlier : order.later;
     earlier = mirrored ? order.later : order.earlier;
     topological = later.topologicalOrder();
+    isSymmetric =
+        members.length == 1
+            && flows.size == 0
+            && IntStream.range(0, size).allMatch(instance::isMobile);
     classOf = new int[instance.processors()];
     time = new long[members.length][size];
     price = new long[members.length][instance.machines.tiers()];

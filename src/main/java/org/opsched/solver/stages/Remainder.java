@@ -146,10 +146,11 @@ final class Remainder {
     totalWorry = 0;
     totalSurplus = 0;
     long[] time = line.time[c];
+    int due = line.isSymmetric ? largest(time) : -1;
     for (int at = 0; at < open.size(); at++) {
       int v = open.get(at);
       boolean wasBest = leastOn[0][v] == c;
-      relief[v] = Math.min(hopeless, least[wasBest ? 1 : 0][v]);
+      relief[v] = v == due ? hopeless : Math.min(hopeless, least[wasBest ? 1 : 0][v]);
       double next = Math.min(relief[v] + stage, least[wasBest || leastOn[1][v] == c ? 2 : 1][v]);
       worry[v] = relief[v] * (1 + aversion * relief[v] / (1 + stage)) + RUNNER_UP * (next - relief[v]);
       long start = 0;
@@ -165,6 +166,15 @@ final class Remainder {
     }
     needed = total - capacity - MARGIN * (total + capacity + own);
     return 10 + 2L * open.size() + unused.length;
+  }
+
+  /** Some stage has the largest vertex, and it may as well be the next. Of equals, the first is. */
+  private int largest(long[] time) {
+    int largest = open.get(0);
+    for (int at = 1; at < open.size(); at++) {
+      largest = time[open.get(at)] > time[largest] ? open.get(at) : largest;
+    }
+    return largest;
   }
 
   private void sumUpOthers(int chosen) {
