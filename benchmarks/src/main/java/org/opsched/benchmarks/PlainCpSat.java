@@ -1,5 +1,8 @@
 package org.opsched.benchmarks;
 
+import java.util.stream.LongStream;
+import com.google.ortools.sat.LinearArgument;
+import org.opsched.graph.PlacementProblem;
 import com.google.ortools.Loader;
 import com.google.ortools.sat.CpModel;
 import com.google.ortools.sat.CpSolver;
@@ -16,7 +19,8 @@ import org.opsched.graph.OperatorGraph;
 
 /**
  * The model that a user of CP-SAT would write: a Boolean for each operator and processor and for
- * each edge and processor, symmetry broken by operator rank, no contraction and no hint. It runs on
+ * each edge and processor, symmetry broken by operator rank, no contraction and no hint. Ordered
+ * stages get a number for each operator, and unequal ones a number for each processor. It runs on
  * 8 workers, which CP-SAT needs for its full portfolio. Building the model is not timed.
  */
 final class PlainCpSat {
@@ -33,6 +37,8 @@ final class PlainCpSat {
     Loader.loadNativeLibraries();
     CpModel model = new CpModel();
     Literal[][] runsOn = new Literal[workload.size()][processors];
+    PlacementProblem<?> problem = workload.problem();
+    boolean symmetric = problem.isPlain();
     int rank = 0;
     for (int v :
         IntStream.range(0, workload.size())
@@ -40,18 +46,29 @@ final class PlainCpSat {
             .sorted(Comparator.comparingLong(v -> -graph.costAt(v)))
             .toList()) {
       for (int processor = 0; processor < processors; processor++) {
-        runsOn[v][processor] = processor <= rank ? model.newBoolVar("") : model.falseLiteral();
+        boolean possible =
+            symmetric
+                ? processor <= rank
+                : graph.costAt(v, problem.cluster().processor(processor)).isPresent();
+        runsOn[v][processor] = possible ? model.newBoolVar("") : model.falseLiteral();
       }
       model.addExactlyOne(runsOn[v]);
       rank++;
     }
-    IntVar responseTime = model.newIntVar(graph.totalCost() / processors, graph.totalCost(), "");
+    if (problem.constraints().ordered()) {
+      addOrder(model, problem, runsOn);
+    }
+    long most = graph.hasCostsByKind() ? Integer.MAX_VALUE : graph.totalCost();
+    IntVar responseTime = model.newIntVar(graph.totalCost() / processors, most, "");
     for (int processor = 0; processor < processors; processor++) {
       LinearExprBuilder load = LinearExpr.newBuilder();
       for (int v = 0; v < runsOn.length; v++) {
-        load.addTerm(runsOn[v][processor], graph.costAt(v));
+        load.addTerm(runsOn[v][processor], graph.costAt(v, problem.cluster().processor(processor)).orElse(0));
       }
       for (int edge = 0; edge < graph.edgeCount(); edge++) {
+        if (graph.edgeCost(edge) == 0) {
+          continue;
+        }
         Literal from = runsOn[graph.edgeFrom(edge)][processor];
         Literal to = runsOn[graph.edgeTo(edge)][processor];
         Literal cut = model.newBoolVar("");
@@ -80,5 +97,25 @@ final class PlainCpSat {
     return Optional.of(
         new Outcome(
             workload.responseTimeOf(assignment), (long) solver.bestObjectiveBound(), run.millis()));
+  }
+
+  private static void addOrder(CpModel model, PlacementProblem<?> problem, Literal[][] runsOn) {
+    int processors = problem.processors();
+    LinearArgument[] stage = new LinearArgument[runsOn.length];
+    if (problem.cluster().isStandard()) {
+      long[] numbers = LongStream.range(0, processors).toArray();
+      Arrays.setAll(stage, v -> LinearExpr.weightedSum(runsOn[v], numbers));
+    } else {
+      IntVar[] place = new IntVar[processors];
+      Arrays.setAll(place, k -> model.newIntVar(0, processors - 1, ""));
+      model.addAllDifferent(place);
+      Arrays.setAll(stage, v -> model.newIntVar(0, processors - 1, ""));
+      for (int v = 0; v < stage.length; v++) {
+        for (int k = 0; k < processors; k++) {
+          model.addEquality(stage[v], place[k]).onlyEnforceIf(runsOn[v][k]);
+        }
+      }
+    }
+    problem.forEachPrecedence((flow, from, reader) -> model.addLessOrEqual(stage[from], stage[reader]));
   }
 }

@@ -56,30 +56,31 @@ public class ClusterModel extends Model {
 
   @Override
   public List<Proof> open(Incumbent incumbent, long standard, Rng rng, Meter meter) {
-    openWithCommunities(incumbent, List.of(incumbent.instance), standard, rng, meter);
+    openWithCommunities(incumbent, standard, rng, meter);
     return List.of();
   }
 
-  /** Offers schedules of whole communities, on each form of the instance, while they come near. */
-  public final void openWithCommunities(
-      Incumbent incumbent, List<Instance> forms, long standard, Rng rng, Meter meter) {
-    long work = Math.min(Math.min(standard, meter.remaining()) / 8, WORK_PER_VERTEX * incumbent.instance.size());
-    boolean gained = false;
-    for (int tried = 0, misses = 0;
-        tried < MAX_OPENINGS && misses < MAX_MISSES
-            && !meter.exhausted()
-            && !incumbent.isSettled()
-            && suitsCommunities(incumbent.instance)
-            && (double) incumbent.value() > NEAR * (double) incumbent.bound();
-        tried++) {
-      Goal goal = Goal.of(incumbent).on(forms.get(tried % forms.size()));
-      double resolution = tried < forms.size() ? 1 : 0.5 + 1.5 * rng.nextDouble();
+  /** Offers schedules of whole communities, for as long as they do well. */
+  public final void openWithCommunities(Incumbent incumbent, long standard, Rng rng, Meter meter) {
+    long work =
+        Math.min(
+            Math.min(standard, meter.remaining()) / 8, WORK_PER_VERTEX * incumbent.instance.size());
+    int misses = 0;
+    for (int tried = 0; tried < MAX_OPENINGS && misses < MAX_MISSES; tried++) {
       long before = incumbent.value();
-      Solution found = fromCommunities(new Attempt(goal, work, rng.split(), meter), resolution);
+      if (meter.exhausted()
+          || incumbent.isSettled()
+          || !suitsCommunities(incumbent.instance)
+          || (double) before <= NEAR * (double) incumbent.bound()) {
+        return;
+      }
+      Attempt attempt = new Attempt(Goal.of(incumbent), work, rng.split(), meter);
+      Solution found = fromCommunities(attempt, tried == 0 ? 1 : 0.5 + 1.5 * rng.nextDouble());
       incumbent.offer(found);
-      boolean hopeless = tried + 1 == forms.size() && !gained && found.responseTime > FAR * (double) before;
-      gained |= incumbent.value() < before;
-      misses = hopeless ? MAX_MISSES : incumbent.value() < before ? 0 : misses + 1;
+      if (tried == 0 && (double) found.responseTime > FAR * (double) before) {
+        return;
+      }
+      misses = incumbent.value() < before ? 0 : misses + 1;
     }
   }
 
@@ -109,6 +110,12 @@ public class ClusterModel extends Model {
     return reseated == null
         ? null
         : attempt.instance().evaluate(construct(attempt.on(reseated), null).processorOf);
+  }
+
+  /** A schedule takes long to ripen here, so the work goes into few. */
+  @Override
+  public int lineages() {
+    return 2;
   }
 
   @Override

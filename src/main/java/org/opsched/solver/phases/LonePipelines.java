@@ -26,8 +26,8 @@ public final class LonePipelines {
   /** The best time known for each pipeline; at first only an estimate. */
   final long[] time;
 
+  final Charges charges;
   private final PhasedInstance instance;
-  private final Charges charges;
   private final long[] leastTime;
 
   /** Takes the bounds that need no search, in O(n + m + p) for each pipeline's n and m. */
@@ -42,7 +42,7 @@ public final class LonePipelines {
     time = leastTime.clone();
   }
 
-  /** Solves each pipeline that is not settled, the longest first, while the meter lasts. */
+  /** Solves each pipeline of several parts, the longest first, while the meter lasts. */
   void solveEach(Solver solver, double effort, Meter meter) {
     for (int pipeline : Sorting.descending(leastTime)) {
       if (charges.partsIn[pipeline].length > 1 && meter.spend(2000)) {

@@ -17,11 +17,9 @@ import org.opsched.graph.Pipelines;
 final class PhaseChoices {
   static final int MAX_PIPELINES = 63;
 
-  /** The effort for the bound on one phase. */
-  static final double EFFORT = 0.125;
-
   private final LonePipelines lone;
   private final LonePipelines.Solver solver;
+  private final double effort;
   private final PhaseBound bound;
   private final long[] awaited;
   private final Map<Long, Long> leastTimeOf = new HashMap<>();
@@ -47,8 +45,10 @@ final class PhaseChoices {
     }
   }
 
-  PhaseChoices(
-      Pipelines pipelines, LonePipelines lone, PhaseBound bound, LonePipelines.Solver solver) {
+  /** {@code effort} is for the bound on each phase. */
+  PhaseChoices(LonePipelines lone, PhaseBound bound, LonePipelines.Solver solver, double effort) {
+    Pipelines pipelines = lone.charges.pipelines;
+    this.effort = effort;
     this.lone = lone;
     this.bound = bound;
     this.solver = solver;
@@ -104,7 +104,7 @@ final class PhaseChoices {
 
   private void solve(long phase, Meter meter) {
     if (!leastTimeOf.containsKey(phase) && meter.spend(2000)) {
-      long proven = solver.solve(lone.alone(members(phase)), EFFORT, meter).bound();
+      long proven = solver.solve(lone.alone(members(phase)), effort, meter).bound();
       leastTimeOf.put(phase, Math.max(proven, leastTime(phase)));
     }
   }

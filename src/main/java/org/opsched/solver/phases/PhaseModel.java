@@ -1,7 +1,6 @@
 package org.opsched.solver.phases;
 
 import org.opsched.solver.cluster.ClusterModel;
-import java.util.ArrayList;
 import java.util.Arrays;
 import org.opsched.solver.search.Attempt;
 import org.opsched.solver.compact.Contraction;
@@ -11,7 +10,6 @@ import org.opsched.solver.search.Goal;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
 import java.util.List;
-import org.opsched.primitive.Longs;
 import org.opsched.work.Meter;
 import org.opsched.solver.search.Model;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +23,8 @@ import org.opsched.solver.compact.Solution;
  * are solved alone.
  */
 public final class PhaseModel extends Model {
-  private static final int PIPELINES_WEIGHED = 12;
   private static final int PHASE_ATTEMPTS = 24;
   private static final long WORK_PER_VERTEX = 2500;
-
-  /** Each later attempt at the pipelines takes this many times the work of the one before. */
-  private static final double GROWTH = 4;
 
   private final ClusterModel stream;
   private final LonePipelines.Solver solver;
@@ -88,64 +82,21 @@ public final class PhaseModel extends Model {
     long work = Math.min(standard, meter.remaining());
     // On a few vertices enumeration will soon be done, and a long anneal would only delay it.
     long cycle = Math.min(work / 16, WORK_PER_VERTEX * instance.size());
-    LonePipelines lone = new LonePipelines(instance);
-    lone.solveEach(solver, PhaseChoices.EFFORT, meter.slice(work / 6));
-    PhaseBound bound = lone.bound(PIPELINES_WEIGHED);
-    incumbent.raise(bound.value());
-    Attempt attempt =
-        inPhasesFor(lone.time, new Attempt(Goal.of(incumbent), cycle, rng.split(), meter));
+    PhaseProof proof = new PhaseProof(instance, stream, solver, cycle / 4, rng.split());
+    proof.advance(incumbent, meter.slice(work / 3));
     if (!incumbent.isSettled() && !meter.exhausted() && !instance.limitsMoves()) {
-      incumbent.offer(stream.construct(attempt, null));
+      Attempt attempt = new Attempt(Goal.of(incumbent), cycle, rng.split(), meter);
+      incumbent.offer(stream.construct(inPhasesFor(proof.lone.time, attempt), null));
     }
-    stream.openWithCommunities(incumbent, List.of(instance, attempt.instance()), standard, rng, meter);
-    List<Proof> proofs = new ArrayList<>();
-    double[] effort = {PhaseChoices.EFFORT};
-    proofs.add(
-        new Proof(
-            () -> 1,
-            standard,
-            GROWTH,
-            (own, share) -> {
-              effort[0] *= GROWTH;
-              lone.solveEach(solver, effort[0], share);
-              own.raise(lone.bound(PIPELINES_WEIGHED).value());
-            }));
-    if (instance.phases().length <= PhaseChoices.MAX_PIPELINES) {
-      BestChoice best =
-          new BestChoice(
-              new PhaseChoices(instance.charges.pipelines, lone, bound, solver),
-              cycle / 4,
-              rng.split());
-      best.advance(incumbent, meter.slice(work / 6));
-      proofs.add(new Proof(() -> best.choices.isFinished() ? 0 : 1, 0, 1, best::advance));
-    }
-    return proofs;
+    stream.openWithCommunities(incumbent, standard, rng, meter);
+    return List.of(
+        new Proof(() -> proof.isChoosing() ? 2 : 0, 0, 1, proof::advance),
+        new Proof(() -> proof.isChoosing() ? 0 : 1, standard, 3, proof::advance));
   }
 
-  /** Finds the choice of phases with the least bound, and tries each that leads on the way. */
-  private final class BestChoice {
-    final PhaseChoices choices;
-    private final long work;
-    private final Rng rng;
-    private long least = Instance.INFEASIBLE;
-
-    BestChoice(PhaseChoices choices, long work, Rng rng) {
-      this.choices = choices;
-      this.work = work;
-      this.rng = rng;
-    }
-
-    void advance(Incumbent incumbent, Meter meter) {
-      least = Math.min(least, Longs.saturatedSum(incumbent.wanted(), 1));
-      while (!incumbent.isSettled() && choices.advance(least - 1, meter)) {
-        least = Arrays.stream(choices.leastTimes()).sum();
-        Goal goal = Goal.of(incumbent).on(incumbent.instance.inPhases(choices.phases()));
-        incumbent.offer(stream.construct(new Attempt(goal, work, rng, meter), null));
-      }
-      if (choices.isFinished() && least < Instance.INFEASIBLE) {
-        incumbent.raise(Math.min(least, incumbent.value()));
-      }
-    }
+  @Override
+  public int lineages() {
+    return stream.lineages();
   }
 
   @Override
@@ -158,7 +109,7 @@ public final class PhaseModel extends Model {
     PhasedInstance run = (PhasedInstance) instance;
     LonePipelines lone = new LonePipelines(run);
     PhaseChoices choices =
-        new PhaseChoices(run.charges.pipelines, lone, lone.bound(PIPELINES_WEIGHED / 2), solver);
+        new PhaseChoices(lone, lone.bound(PhaseProof.PIPELINES_WEIGHED / 2), solver, PhaseProof.EFFORT);
     return new PhaseEnumeration(run, choices, stream, target, totalLoad);
   }
 }

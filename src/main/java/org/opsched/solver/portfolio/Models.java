@@ -1,5 +1,6 @@
 package org.opsched.solver.portfolio;
 
+import org.opsched.graph.PlacementProblem;
 import org.opsched.solver.stages.PackingModel;
 import org.opsched.solver.cluster.ClusterModel;
 import org.opsched.solver.compact.Instance;
@@ -12,7 +13,14 @@ import org.opsched.solver.stages.StageModel;
 
 /** The one place that asks which model an instance is of. */
 public final class Models {
+  private static final int EFFORT_IN_RACKS = 3;
+
   private Models() {}
+
+  /** Returns a multiple of the default work. Who sits next to whom is a search of its own. */
+  static int effort(PlacementProblem<?> problem) {
+    return problem.cluster().distances().stream().distinct().count() > 1 ? EFFORT_IN_RACKS : 1;
+  }
 
   public static Model of(Instance instance) {
     if (instance instanceof PlainInstance) {

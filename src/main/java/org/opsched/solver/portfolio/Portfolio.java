@@ -50,7 +50,7 @@ public final class Portfolio implements Scheduler {
 
   @Override
   public <V> Schedule<V> schedule(PlacementProblem<V> problem, Budget budget) {
-    long standard = Run.defaultWork(size(problem.graph()));
+    long standard = Run.defaultWork(size(problem.graph())) * Models.effort(problem);
     long work =
         switch (thoroughness) {
           case QUICK -> Long.MAX_VALUE;

@@ -74,7 +74,7 @@ final class Prover {
     }
   }
 
-  /** {@code generous} adds the model's own proofs, and others too slow for the default budget. */
+  /** {@code generous} adds the methods that are too slow for the default budget. */
   Prover(
       Model model, List<Proof> own, Incumbent incumbent, Forest forest, boolean generous, Rng rng) {
     this.model = model;
@@ -86,10 +86,10 @@ final class Prover {
     configurations = new ConfigurationSolver(relaxation);
     double treeShare = treeShare();
     add(new Proof(() -> treeShare, 0, 1, this::close));
+    own.forEach(this::add);
     if (!generous) {
       return;
     }
-    own.forEach(this::add);
     long pass = instance.graph().passWork();
     boolean cyclic = !forest.isWholeGraph && instance.size() <= MAX_VERTICES_FOR_SUBGRAPHS;
     add(new Proof(

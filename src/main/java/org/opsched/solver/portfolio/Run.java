@@ -142,9 +142,9 @@ final class Run {
     Forest early = instance.size() > Search.LARGE ? null : opening.get();
     List<Proof> ownProofs = model.open(incumbent, standard, rng, meter);
     Forest forest = early == null ? opening.get() : early;
-    Search search = new Search(model, incumbent, forest, rng);
     long horizon = meter.expectedWork();
     boolean generous = horizon > 2 * standard;
+    Search search = new Search(model, incumbent, forest, generous, rng);
     Prover prover = new Prover(model, ownProofs, incumbent, forest, generous, rng.split());
     // Short rounds come first, so that an easy instance ends early whatever the budget.
     long longest =

@@ -20,6 +20,9 @@ record LeastLargestLoad(long bound, long goodEnough) implements Objective {
   private static final double FIRM = 0.04;
   private static final double HARD = 0.003;
 
+  /** Where a move changes many loads, a hard maximum far from the bound bars nearly every move. */
+  private static final double YIELDING = 0.03;
+
   @Override
   public boolean beats(Solution one, Solution other) {
     return one.beats(other);
@@ -46,6 +49,9 @@ record LeastLargestLoad(long bound, long goodEnough) implements Objective {
     double gap = Math.max(1, responseTime - (double) bound);
     double hot = heat * Math.max(HEAT_PER_EDGE * placement.meanCutEdge(), HEAT_PER_GAP * gap / placement.instance.phaseCount());
     double hard = finest ? Math.min(HARD * responseTime, 0.2 * gap) : FIRM * responseTime;
+    if (placement.loads != null) {
+      hard = Math.max(hard, Math.min(YIELDING * responseTime, 2 * YIELDING * gap));
+    }
     return new SoftMaximum(hot, Math.max(hard, Math.min(1, heat) * SOFT * responseTime), hard);
   }
 }

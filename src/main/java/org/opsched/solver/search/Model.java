@@ -71,6 +71,11 @@ public abstract class Model {
     return null;
   }
 
+  /** Returns how many schedules to breed side by side at the default budget. */
+  public int lineages() {
+    return Search.POPULATION;
+  }
+
   /** Returns whether a few rounds without a gain show that more would be wasted. */
   public boolean gainsSteadily(Instance instance) {
     return false;

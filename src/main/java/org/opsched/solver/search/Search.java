@@ -24,7 +24,8 @@ import org.opsched.work.Round;
  * does not affect the result.
  */
 public final class Search {
-  private static final int POPULATION = 6;
+  /** The schedules kept, unless a model keeps fewer at the default budget. */
+  static final int POPULATION = 6;
 
   /** Children of one parent waste each other's work, so a large instance has few. */
   private static final int MAX_CHILDREN_IF_LARGE = 2;
@@ -47,10 +48,12 @@ public final class Search {
   private final Forest forest;
   private final Rng rng;
   private final List<Solution> population = new ArrayList<>();
+  private final int lineages;
   private int born;
 
-  public Search(Model model, Incumbent incumbent, Forest forest, Rng rng) {
+  public Search(Model model, Incumbent incumbent, Forest forest, boolean generous, Rng rng) {
     this.model = model;
+    lineages = generous ? POPULATION : model.lineages();
     this.incumbent = incumbent;
     this.instance = incumbent.instance;
     this.forest = forest;
@@ -111,7 +114,7 @@ public final class Search {
       boolean fresh =
           !instance.limitsMoves()
               && !large
-              && (born < POPULATION || rng.nextInt(100) < NEWCOMER_PERCENT);
+              && (born < lineages || rng.nextInt(100) < NEWCOMER_PERCENT);
       int parent =
           fresh ? -1 : Math.min(rng.nextInt(population.size()), rng.nextInt(population.size()));
       round.add(
@@ -137,9 +140,9 @@ public final class Search {
       if (rebuilt != null) {
         return rebuilt;
       }
-      if (number % 3 == 2 && isFarFromBound(goal, best)) {
+      if ((number + 1) % Math.min(3, lineages) == 0 && isFarFromBound(goal, best)) {
         // Fewer parts cut less, which can outweigh their size.
-        int parts = instance.processors() * (number < POPULATION ? 4 : 2 + own.nextInt(3)) / 4;
+        int parts = instance.processors() * (number < lineages ? 4 : 2 + own.nextInt(3)) / 4;
         return model.constructBalanced(attempt, Math.max(2, parts));
       }
       return model.finish(attempt, model.construct(attempt, number % 2 == 1 ? forest : null));
@@ -198,7 +201,7 @@ public final class Search {
 
   /** A child competes with its parent, which keeps lineages apart; a newcomer with the worst. */
   private void admit(Solution child, int parent, boolean large) {
-    if (parent < 0 && population.size() < (large ? 1 : POPULATION)) {
+    if (parent < 0 && population.size() < (large ? 1 : lineages)) {
       population.add(child);
       return;
     }

@@ -2,6 +2,7 @@ package org.opsched.solver.stages;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.IntStream;
 import org.opsched.solver.BruteForce;
 import org.opsched.graph.Cluster;
 import org.opsched.solver.ClusterEnumeration;
@@ -77,6 +78,19 @@ class StageBeamTest {
     } catch (NoSolutionException e) {
       assertThat(e.status()).isEqualTo(Status.INFEASIBLE);
     }
+  }
+
+  @Property(seed = "3", tries = 200)
+  void packsJobsWithoutEdges(@ForAll long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    OperatorGraph.Builder<Integer> jobs = OperatorGraph.builder();
+    int least = random.nextInt(30);
+    IntStream.range(0, 8).forEach(v -> jobs.operator(v, least + random.nextInt(12)));
+    PlacementProblem<Integer> problem = PlacementProblem.of(jobs.build(), random.nextInt(2, 5));
+    Instance instance = new Translation<>(problem).instance();
+    Incumbent found = new Incumbent(instance, instance.evaluate(new int[8]), 0, Meter.unlimited());
+    new PackingModel().open(found, Long.MAX_VALUE, new Rng(seed), Meter.unlimited());
+    assertThat(found.bound()).isEqualTo(found.value()).isEqualTo(BruteForce.optimum(problem));
   }
 
   private static PlacementProblem<Integer> assemblyLine(SplittableRandom random) {
