@@ -7,11 +7,11 @@ import static org.opsched.draw.ScheduleChart.MARGIN;
 import static org.opsched.draw.ScheduleChart.MUTED;
 import static org.opsched.draw.ScheduleChart.ROW;
 
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.opsched.graph.ProcessorLoad;
 import org.opsched.graph.Schedule;
 import org.opsched.report.Roster;

@@ -1,6 +1,5 @@
 package org.opsched.graph;
 
-import org.opsched.primitive.Renumbering;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -11,6 +10,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntUnaryOperator;
 import org.opsched.primitive.IntList;
+import org.opsched.primitive.Renumbering;
 
 /**
  * The definition of load. A processor pays for its operators, divided by its speed, and for each

@@ -1,8 +1,8 @@
 package org.opsched.graph;
 
-import java.util.TreeMap;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * What one processor has to do.

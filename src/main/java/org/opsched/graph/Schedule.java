@@ -1,6 +1,5 @@
 package org.opsched.graph;
 
-import org.opsched.primitive.Renumbering;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -12,6 +11,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 import org.opsched.primitive.Longs;
+import org.opsched.primitive.Renumbering;
 import org.opsched.run.Result;
 import org.opsched.run.Status;
 import org.opsched.run.StopReason;

@@ -1,6 +1,5 @@
 package org.opsched.graph;
 
-import org.opsched.primitive.Renumbering;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -9,6 +8,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.opsched.primitive.Digraph;
 import org.opsched.primitive.IntList;
+import org.opsched.primitive.Renumbering;
 
 /** Describes the constraints that an assignment breaks. */
 final class Violations<V> {
@@ -36,7 +36,8 @@ final class Violations<V> {
     if (problem.constraints().noIdle()) {
       long idle = problem.processors() - Arrays.stream(processorAt).distinct().count();
       if (idle > 0) {
-        check.faults.add("no processor may be idle, but " + idle + " of " + problem.processors() + " would be");
+        check.faults.add(
+            "no processor may be idle, but " + idle + " of " + problem.processors() + " would be");
       }
     }
     if (problem.constraints().ordered() && stages(problem, processorAt).isEmpty()) {

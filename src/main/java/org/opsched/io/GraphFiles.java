@@ -1,6 +1,5 @@
 package org.opsched.io;
 
-import java.util.function.Supplier;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -10,6 +9,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.opsched.InvalidInputException;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.PlacementProblem;

@@ -1,6 +1,5 @@
 package org.opsched.solver;
 
-import org.opsched.solver.portfolio.Portfolio;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +12,7 @@ import org.opsched.run.NoSolutionException;
 import org.opsched.run.Status;
 import org.opsched.run.StopReason;
 import org.opsched.solver.exact.SmallResponseTime;
+import org.opsched.solver.portfolio.Portfolio;
 import org.opsched.solver.translate.Translation;
 
 /**

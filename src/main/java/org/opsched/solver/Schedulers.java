@@ -1,7 +1,5 @@
 package org.opsched.solver;
 
-import org.opsched.solver.portfolio.CpSatScheduler;
-import org.opsched.solver.portfolio.Portfolio;
 import java.util.Map;
 import org.opsched.graph.PlacementProblem;
 import org.opsched.graph.Schedule;
@@ -11,6 +9,8 @@ import org.opsched.run.NoSolutionException;
 import org.opsched.solver.classic.BoundedCuts;
 import org.opsched.solver.classic.LocalCuts;
 import org.opsched.solver.classic.Lpt;
+import org.opsched.solver.portfolio.CpSatScheduler;
+import org.opsched.solver.portfolio.Portfolio;
 import org.opsched.solver.ptas.ApproximationScheme;
 import org.opsched.solver.ptas.SchemeOptions;
 

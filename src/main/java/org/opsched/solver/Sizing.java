@@ -1,8 +1,5 @@
 package org.opsched.solver;
 
-import org.opsched.solver.sizing.CountSearch;
-import org.opsched.solver.portfolio.Portfolio;
-import org.opsched.solver.sizing.Shortlist;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -13,12 +10,15 @@ import org.opsched.graph.Schedule;
 import org.opsched.graph.Scheduler;
 import org.opsched.run.Budget;
 import org.opsched.run.NoSolutionException;
+import org.opsched.solver.portfolio.Portfolio;
+import org.opsched.solver.sizing.CountSearch;
+import org.opsched.solver.sizing.Shortlist;
 import org.opsched.work.BudgetShares;
 
 /**
  * Answers how many processors a graph needs. Immutable and thread-safe. Both questions rest on one
- * fact: a processor may stay idle, so one more never raises the optimum. They take all
- * constraints but the one that forbids that.
+ * fact: a processor may stay idle, so one more never raises the optimum. They take all constraints
+ * but the one that forbids that.
  */
 public final class Sizing {
   /** The most processors for which a curve is drawn. */

@@ -51,7 +51,8 @@ class PlacementFaultsTest {
     int size = 2500;
     Rng rng = new Rng(1);
     OperatorGraph.Builder<Integer> graph = OperatorGraph.builder();
-    Constraints.Builder<Integer> rules = Constraints.<Integer>builder().memoryPerProcessor(size - 1);
+    Constraints.Builder<Integer> rules =
+        Constraints.<Integer>builder().memoryPerProcessor(size - 1);
     IntStream.range(0, size).forEach(v -> graph.operator(v, 1 + rng.nextInt(1000)));
     for (int v = 1; v < size; v++) {
       rules.memory(v, v == 1 ? 2 : 1);

@@ -1,12 +1,12 @@
 package org.opsched.solver;
 
-import java.util.Map;
-import java.util.IdentityHashMap;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.opsched.graph.Cluster;

@@ -2,10 +2,6 @@ package org.opsched.solver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.opsched.solver.compact.Enumerator;
-import org.opsched.solver.search.GreedyPacking;
-import org.opsched.solver.portfolio.Models;
-import org.opsched.solver.cpsat.CpSatModel;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -20,8 +16,12 @@ import org.opsched.run.NoSolutionException;
 import org.opsched.solver.cluster.ClusterBounds;
 import org.opsched.solver.cluster.ClusterInstance;
 import org.opsched.solver.cluster.Followers;
+import org.opsched.solver.compact.Enumerator;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
+import org.opsched.solver.cpsat.CpSatModel;
+import org.opsched.solver.portfolio.Models;
+import org.opsched.solver.search.GreedyPacking;
 import org.opsched.solver.stages.StageSearch;
 import org.opsched.solver.translate.Translation;
 import org.opsched.work.Meter;
@@ -121,7 +121,9 @@ class ClusterSoundnessTest {
         ordered,
         (problem, translation, optimum) -> {
           Incumbent incumbent = unsolved(translation.instance());
-          Enumerator search = Models.of(incumbent.instance).enumerator(incumbent.instance, Instance.INFEASIBLE, Long.MAX_VALUE);
+          Enumerator search =
+              Models.of(incumbent.instance)
+                  .enumerator(incumbent.instance, Instance.INFEASIBLE, Long.MAX_VALUE);
           while (!incumbent.isSettled()) {
             search.advance(incumbent, Meter.unlimited().slice(1500));
           }

@@ -3,17 +3,17 @@ package org.opsched.solver;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
-import org.opsched.run.Budget;
 import java.util.Collections;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import org.opsched.run.NoSolutionException;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.opsched.graph.PlacementProblem;
 import org.opsched.graph.Schedule;
 import org.opsched.graph.Scheduler;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
+import org.opsched.run.Budget;
+import org.opsched.run.NoSolutionException;
 
 /** Order, phases, clusters, constraints and a previous assignment together, against enumeration. */
 class EveryFeatureTest {
@@ -62,7 +62,9 @@ class EveryFeatureTest {
       long fewest =
           times.keySet().stream()
               .filter(each -> times.get(each) == optimum)
-              .mapToLong(each -> previous.keySet().stream().filter(v -> previous.get(v) != each[v]).count())
+              .mapToLong(
+                  each ->
+                      previous.keySet().stream().filter(v -> previous.get(v) != each[v]).count())
               .min()
               .orElseThrow();
       assertThat(found.moves()).as(found.solver()).hasSize((int) fewest);

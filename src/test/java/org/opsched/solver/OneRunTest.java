@@ -3,13 +3,6 @@ package org.opsched.solver;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import org.opsched.solver.compact.Enumerator;
-import org.opsched.solver.search.GreedyPacking;
-import org.opsched.solver.compact.Incumbent;
-import org.opsched.solver.compact.Instance;
-import org.opsched.solver.portfolio.Models;
-import org.opsched.solver.phases.PhasedInstance;
-import org.opsched.solver.translate.Translation;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.ObjLongConsumer;
@@ -24,6 +17,13 @@ import org.opsched.graph.Schedule;
 import org.opsched.run.Budget;
 import org.opsched.run.NoSolutionException;
 import org.opsched.run.Status;
+import org.opsched.solver.compact.Enumerator;
+import org.opsched.solver.compact.Incumbent;
+import org.opsched.solver.compact.Instance;
+import org.opsched.solver.phases.PhasedInstance;
+import org.opsched.solver.portfolio.Models;
+import org.opsched.solver.search.GreedyPacking;
+import org.opsched.solver.translate.Translation;
 import org.opsched.work.Meter;
 
 /** Phases and processors chosen together, against enumeration and against a simulation. */

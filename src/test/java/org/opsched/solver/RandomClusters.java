@@ -58,12 +58,15 @@ public final class RandomClusters {
     }
   }
 
-  /** Draws the order, the phases, a previous assignment and the rule against idling each by itself. */
+  /**
+   * Draws the order, the phases, a previous assignment and the rule against idling each by itself.
+   */
   public static PlacementProblem<Integer> withAnything(long seed, int maxOperators) {
     SplittableRandom random = new SplittableRandom(seed).split();
     PlacementProblem<Integer> base =
         random.nextBoolean() ? ordered(seed, maxOperators) : unordered(seed, maxOperators);
-    Constraints.Builder<Integer> rules = base.constraints().toBuilder().noIdle(random.nextInt(4) == 0);
+    Constraints.Builder<Integer> rules =
+        base.constraints().toBuilder().noIdle(random.nextInt(4) == 0);
     if (random.nextInt(3) == 0) {
       Map<Integer, Integer> previous = new HashMap<>();
       base.graph().operators().forEach(v -> previous.put(v, random.nextInt(base.processors())));

@@ -2,7 +2,6 @@ package org.opsched.solver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.opsched.solver.portfolio.Models;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +31,7 @@ import org.opsched.run.StopReason;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.exact.ConfigurationSolver;
+import org.opsched.solver.portfolio.Models;
 import org.opsched.solver.search.Search;
 import org.opsched.solver.translate.Translation;
 import org.opsched.testkit.GraphFamily;
@@ -217,11 +217,14 @@ class SchedulersTest {
     Incumbent byVertex =
         new Incumbent(
             instance,
-            Search.construct(Models.of(instance), instance, 0, 1000, new Rng(seed), Meter.unlimited()),
+            Search.construct(
+                Models.of(instance), instance, 0, 1000, new Rng(seed), Meter.unlimited()),
             0,
             Meter.unlimited());
     Incumbent bySet = new Incumbent(instance, byVertex.best(), 0, Meter.unlimited());
-    Models.of(instance).enumerator(instance, Instance.INFEASIBLE, Long.MAX_VALUE).advance(byVertex, Meter.unlimited());
+    Models.of(instance)
+        .enumerator(instance, Instance.INFEASIBLE, Long.MAX_VALUE)
+        .advance(byVertex, Meter.unlimited());
     new ConfigurationSolver(bySet.instance.relaxation()).advance(bySet, Meter.unlimited());
     assertThat(List.of(byVertex.bound(), bySet.bound(), bySet.value()))
         .containsOnly(byVertex.value());

@@ -2,9 +2,6 @@ package org.opsched.solver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.opsched.solver.compact.Enumerator;
-import org.opsched.solver.search.GreedyPacking;
-import org.opsched.solver.portfolio.Models;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -28,15 +25,18 @@ import org.opsched.solver.bound.SpreadingBound;
 import org.opsched.solver.bound.TreewidthBound;
 import org.opsched.solver.compact.CompactGraph;
 import org.opsched.solver.compact.Contraction;
+import org.opsched.solver.compact.Enumerator;
 import org.opsched.solver.compact.Forest;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.PlainInstance;
 import org.opsched.solver.compact.Solution;
 import org.opsched.solver.exact.ConfigurationSolver;
+import org.opsched.solver.portfolio.Models;
 import org.opsched.solver.reduce.LeastLoadSet;
 import org.opsched.solver.reduce.MinimumCutRule;
 import org.opsched.solver.reduce.WorthlessEdges;
+import org.opsched.solver.search.GreedyPacking;
 import org.opsched.solver.translate.Translation;
 import org.opsched.work.Meter;
 import org.opsched.work.Rng;
@@ -253,7 +253,9 @@ class SoundnessTest {
     long optimum = BruteForce.optimum(problem);
     try {
       Incumbent incumbent = allOnOne(instance(problem));
-      Enumerator search = Models.of(incumbent.instance).enumerator(incumbent.instance, Instance.INFEASIBLE, Long.MAX_VALUE);
+      Enumerator search =
+          Models.of(incumbent.instance)
+              .enumerator(incumbent.instance, Instance.INFEASIBLE, Long.MAX_VALUE);
       while (!incumbent.isSettled()) {
         search.advance(incumbent, Meter.unlimited().slice(1500));
       }

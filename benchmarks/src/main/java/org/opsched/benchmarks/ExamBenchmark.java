@@ -22,9 +22,9 @@ import org.opsched.solver.Schedulers;
 
 /**
  * Public benchmarks with published values: {@code ExamBenchmark SECONDS EVERY PATH...}. A path is a
- * {@code .jsonl} file or a folder of them, and each line has a {@code name}, an {@code instance} and
- * its {@code lower} and {@code best} values. Plain CP-SAT runs on one instance in {@code EVERY}, or
- * on none for 0.
+ * {@code .jsonl} file or a folder of them, and each line has a {@code name}, an {@code instance}
+ * and its {@code lower} and {@code best} values. Plain CP-SAT runs on one instance in {@code
+ * EVERY}, or on none for 0.
  */
 public final class ExamBenchmark {
   private record Exam(Workload workload, long lower, long best) {}
@@ -44,18 +44,27 @@ public final class ExamBenchmark {
           String set = file.getFileName().toString().replace(".jsonl", "");
           List<Exam> exams = read(file);
           Function<Workload, Optional<Outcome>> auto =
-              each -> Optional.of(Outcome.of(Timed.once(() -> Schedulers.auto().schedule(each.problem()))));
+              each ->
+                  Optional.of(
+                      Outcome.of(Timed.once(() -> Schedulers.auto().schedule(each.problem()))));
           run(exams, auto); // warms up
           summarise(table, set, "auto", run(exams, auto));
           List<Row> exact =
               run(
                   exams,
-                  each -> Optional.of(Outcome.of(Timed.once(() -> Schedulers.exact().schedule(each.problem(), timed)))));
+                  each ->
+                      Optional.of(
+                          Outcome.of(
+                              Timed.once(
+                                  () -> Schedulers.exact().schedule(each.problem(), timed)))));
           summarise(table, set, "exact", exact);
           if (every > 0) {
             summarise(table, set, "exact, sample", sample(exact, every));
             summarise(
-                table, set, "CP-SAT, sample", run(sample(exams, every), each -> PlainCpSat.measure(each, seconds)));
+                table,
+                set,
+                "CP-SAT, sample",
+                run(sample(exams, every), each -> PlainCpSat.measure(each, seconds)));
           }
         }
       }
@@ -73,14 +82,17 @@ public final class ExamBenchmark {
       JsonNode exam = json.readTree(line);
       StringReader instance = new StringReader(exam.path("instance").toString());
       Workload workload =
-          new Workload(exam.path("name").asText(), GraphFiles.read(instance, ReadOptions.standard()).toProblem());
+          new Workload(
+              exam.path("name").asText(),
+              GraphFiles.read(instance, ReadOptions.standard()).toProblem());
       exams.add(new Exam(workload, exam.path("lower").asLong(), exam.path("best").asLong()));
     }
     return exams;
   }
 
   private static List<Row> run(List<Exam> exams, Function<Workload, Optional<Outcome>> solver) {
-    List<Row> rows = exams.stream().map(exam -> new Row(exam, solver.apply(exam.workload))).toList();
+    List<Row> rows =
+        exams.stream().map(exam -> new Row(exam, solver.apply(exam.workload))).toList();
     for (Row row : rows) {
       row.outcome
           .filter(found -> found.bound() > row.exam.best || found.value() < row.exam.lower)
@@ -89,7 +101,10 @@ public final class ExamBenchmark {
                   System.err.printf(
                       Locale.ROOT,
                       "%s: %s contradicts the published %d to %d%n",
-                      row.exam.workload.name(), found, row.exam.lower, row.exam.best));
+                      row.exam.workload.name(),
+                      found,
+                      row.exam.lower,
+                      row.exam.best));
     }
     return rows;
   }

@@ -1,13 +1,11 @@
 package org.opsched.benchmarks;
 
-import java.util.stream.LongStream;
-import com.google.ortools.sat.LinearArgument;
-import org.opsched.graph.PlacementProblem;
 import com.google.ortools.Loader;
 import com.google.ortools.sat.CpModel;
 import com.google.ortools.sat.CpSolver;
 import com.google.ortools.sat.CpSolverStatus;
 import com.google.ortools.sat.IntVar;
+import com.google.ortools.sat.LinearArgument;
 import com.google.ortools.sat.LinearExpr;
 import com.google.ortools.sat.LinearExprBuilder;
 import com.google.ortools.sat.Literal;
@@ -15,13 +13,15 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.opsched.graph.OperatorGraph;
+import org.opsched.graph.PlacementProblem;
 
 /**
  * The model that a user of CP-SAT would write: a Boolean for each operator and processor and for
  * each edge and processor, symmetry broken by operator rank, no contraction and no hint. Ordered
- * stages get a number for each operator, and unequal ones a number for each processor. It runs on
- * 8 workers, which CP-SAT needs for its full portfolio. Building the model is not timed.
+ * stages get a number for each operator, and unequal ones a number for each processor. It runs on 8
+ * workers, which CP-SAT needs for its full portfolio. Building the model is not timed.
  */
 final class PlainCpSat {
   private static final long MAX_VARIABLES = 1_000_000;
@@ -63,7 +63,9 @@ final class PlainCpSat {
     for (int processor = 0; processor < processors; processor++) {
       LinearExprBuilder load = LinearExpr.newBuilder();
       for (int v = 0; v < runsOn.length; v++) {
-        load.addTerm(runsOn[v][processor], graph.costAt(v, problem.cluster().processor(processor)).orElse(0));
+        load.addTerm(
+            runsOn[v][processor],
+            graph.costAt(v, problem.cluster().processor(processor)).orElse(0));
       }
       for (int edge = 0; edge < graph.edgeCount(); edge++) {
         if (graph.edgeCost(edge) == 0) {
@@ -116,6 +118,7 @@ final class PlainCpSat {
         }
       }
     }
-    problem.forEachPrecedence((flow, from, reader) -> model.addLessOrEqual(stage[from], stage[reader]));
+    problem.forEachPrecedence(
+        (flow, from, reader) -> model.addLessOrEqual(stage[from], stage[reader]));
   }
 }

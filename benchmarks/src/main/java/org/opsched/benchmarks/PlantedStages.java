@@ -25,7 +25,9 @@ import org.opsched.solver.Schedulers;
  * takes it 10,000 units, and light edges join neighbouring groups.
  */
 public final class PlantedStages {
-  private static final int[][] OPERATORS_AND_PROCESSORS = {{100, 6}, {500, 8}, {2000, 16}, {10_000, 32}};
+  private static final int[][] OPERATORS_AND_PROCESSORS = {
+    {100, 6}, {500, 8}, {2000, 16}, {10_000, 32}
+  };
   private static final int TIME = 10_000;
   private static final int MEMORY = 1000;
   private static final List<String> KINDS = List.of("a", "b", "c");
@@ -52,19 +54,27 @@ public final class PlantedStages {
 
   public static void main(String[] args) {
     Random random = new Random(Long.parseLong(args[0]));
-    Table table = new Table("Problem", "Operators", "Found", "auto / planted", "Above 1.08", "auto / fast");
+    Table table =
+        new Table("Problem", "Operators", "Found", "auto / planted", "Above 1.08", "auto / fast");
     for (int phases : new int[] {1, 4}) {
       for (int[] size : OPERATORS_AND_PROCESSORS) {
         List<Double> toPlanted = new ArrayList<>();
         List<Double> toFast = new ArrayList<>();
         for (Set<Feature> features : combinations()) {
-          Schedule<Integer> planted = new PlantedStages(random, features).plant(size[0], size[1], phases);
+          Schedule<Integer> planted =
+              new PlantedStages(random, features).plant(size[0], size[1], phases);
           try {
             double auto = (double) Schedulers.auto().schedule(planted.problem()).responseTime();
             toPlanted.add(auto / (double) planted.responseTime());
-            toFast.add(auto / (double) Schedulers.fast().schedule(planted.problem()).responseTime());
+            toFast.add(
+                auto / (double) Schedulers.fast().schedule(planted.problem()).responseTime());
           } catch (NoSolutionException e) {
-            System.err.printf(Locale.ROOT, "%d operators, %s: %s found none%n", size[0], features, toPlanted.size() > toFast.size() ? "fast" : "auto");
+            System.err.printf(
+                Locale.ROOT,
+                "%d operators, %s: %s found none%n",
+                size[0],
+                features,
+                toPlanted.size() > toFast.size() ? "fast" : "auto");
           }
         }
         table.row(
@@ -104,7 +114,12 @@ public final class PlantedStages {
         addGroup(order.get(place), size);
         int reader = first + random.nextInt(size);
         if (place > 0 && (phases == 1 || place % 2 == 1)) {
-          flows.add(new Flow<>(first - 1 - random.nextInt(size), List.of(reader), random.nextInt(100, 301), false));
+          flows.add(
+              new Flow<>(
+                  first - 1 - random.nextInt(size),
+                  List.of(reader),
+                  random.nextInt(100, 301),
+                  false));
         } else if (phase > 0) {
           int earlier = (phase - 1) * count * size + random.nextInt(count * size);
           flows.add(new Flow<>(earlier, List.of(reader), random.nextInt(10, 51), true));
@@ -115,7 +130,8 @@ public final class PlantedStages {
       rules.memoryPerProcessor((long) MEMORY * phases * (100 + random.nextInt(2, 11)) / 100);
     }
     PlacementProblem<Integer> problem =
-        PlacementProblem.of(shuffledGraph(), cluster).withConstraints(rules.ordered(phases == 1).build());
+        PlacementProblem.of(shuffledGraph(), cluster)
+            .withConstraints(rules.ordered(phases == 1).build());
     return Schedule.of(phases == 1 ? problem : problem.asOneRun(), processorOf);
   }
 
@@ -126,7 +142,10 @@ public final class PlantedStages {
           Processor.standard()
               .withSpeed(features.contains(Feature.SPEEDS) ? 1 << random.nextInt(3) : 1)
               .withKind(KINDS.get(k < KINDS.size() ? k : random.nextInt(KINDS.size())));
-      processors.add(features.contains(Feature.RACKS) ? processor.withLocation("r" + k / 4 + "/h" + k) : processor);
+      processors.add(
+          features.contains(Feature.RACKS)
+              ? processor.withLocation("r" + k / 4 + "/h" + k)
+              : processor);
       cluster.add(processors.get(k));
     }
     return (features.contains(Feature.RACKS) ? cluster.distances(10, 1, 1) : cluster).build();
@@ -143,7 +162,9 @@ public final class PlantedStages {
       processorOf.put(first + at, k);
       rules.memory(first + at, needs[at]);
       for (int inputs = at == 0 ? 0 : random.nextInt(10) < 4 ? 2 : 1; inputs > 0; inputs--) {
-        flows.add(new Flow<>(first + random.nextInt(at), List.of(first + at), random.nextInt(100, 801), false));
+        flows.add(
+            new Flow<>(
+                first + random.nextInt(at), List.of(first + at), random.nextInt(100, 801), false));
       }
     }
   }

@@ -1,12 +1,12 @@
 package org.opsched.cli.placement;
 
-import org.opsched.graph.Constraints;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 import org.opsched.cli.command.FileCommand;
+import org.opsched.graph.Constraints;
 import org.opsched.graph.PlacementProblem;
 import org.opsched.io.GraphFile;
 import picocli.CommandLine.Option;
@@ -28,7 +28,9 @@ final class ProblemOptions {
       description = "Make the processors a pipeline, through which data flows one way.")
   boolean ordered;
 
-  @Option(names = "--no-idle", description = "Give every processor, and so every stage, an operator.")
+  @Option(
+      names = "--no-idle",
+      description = "Give every processor, and so every stage, an operator.")
   boolean noIdle;
 
   @Option(

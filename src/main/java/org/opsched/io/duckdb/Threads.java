@@ -1,6 +1,5 @@
 package org.opsched.io.duckdb;
 
-import org.opsched.io.plan.PlanGuard;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -8,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
+import org.opsched.io.plan.PlanGuard;
 import org.opsched.solver.replication.Exchange;
 
 /**

@@ -1,10 +1,10 @@
 package org.opsched.solver.cluster;
 
-import org.opsched.solver.exact.Domains;
-import org.opsched.solver.exact.Filter;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import org.opsched.primitive.MarkedList;
+import org.opsched.solver.exact.Domains;
+import org.opsched.solver.exact.Filter;
 
 /**
  * Prunes by a cluster's true loads. Each processor has what its fixed vertices make certain. An

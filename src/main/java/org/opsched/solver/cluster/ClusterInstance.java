@@ -76,7 +76,9 @@ public class ClusterInstance extends Instance {
     return this;
   }
 
-  /** Returns an instance's steady stream in this model, of which the plain one is a special case. */
+  /**
+   * Returns an instance's steady stream in this model, of which the plain one is a special case.
+   */
   public static ClusterInstance of(Instance instance) {
     if (instance instanceof ClusterInstance cluster) {
       return cluster.stream();

@@ -1,12 +1,12 @@
 package org.opsched.solver.cluster;
 
-import org.opsched.solver.compact.Instance;
-import java.util.stream.IntStream;
-import org.opsched.solver.compact.Pricing;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.opsched.primitive.MarkedList;
 import org.opsched.solver.compact.CompactGraph;
+import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Ledger;
+import org.opsched.solver.compact.Pricing;
 
 /**
  * The loads of a {@link ClusterInstance}. A move costs O(degree), more if a net changes its price.
@@ -166,9 +166,7 @@ public final class ClusterLedger implements Ledger {
     double change = 0;
     for (int at = 0; at < inTrial.size(); at++) {
       int k = inTrial.get(at);
-      change +=
-          weight[k]
-              * (energy.of(load[k] + trialChange[k]) - energy.of(load[k]));
+      change += weight[k] * (energy.of(load[k] + trialChange[k]) - energy.of(load[k]));
     }
     return change;
   }

@@ -1,21 +1,21 @@
 package org.opsched.solver.cluster;
 
-import org.opsched.solver.search.Seating;
-import org.opsched.solver.search.Goal;
-import org.opsched.solver.search.GreedyPacking;
-import org.opsched.solver.compact.Incumbent;
-import org.opsched.solver.search.Proof;
-import org.opsched.work.Rng;
-import org.opsched.solver.search.Attempt;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.opsched.solver.compact.Contraction;
+import org.opsched.solver.compact.Incumbent;
+import org.opsched.solver.compact.Instance;
+import org.opsched.solver.compact.Solution;
 import org.opsched.solver.exact.Domains;
 import org.opsched.solver.exact.Filter;
-import org.opsched.solver.compact.Instance;
-import java.util.List;
-import org.opsched.work.Meter;
+import org.opsched.solver.search.Attempt;
+import org.opsched.solver.search.Goal;
+import org.opsched.solver.search.GreedyPacking;
 import org.opsched.solver.search.Model;
-import org.jspecify.annotations.Nullable;
-import org.opsched.solver.compact.Solution;
+import org.opsched.solver.search.Proof;
+import org.opsched.solver.search.Seating;
+import org.opsched.work.Meter;
+import org.opsched.work.Rng;
 
 /** Unequal machines, links of several prices, and shared outputs. */
 public class ClusterModel extends Model {
@@ -27,7 +27,9 @@ public class ClusterModel extends Model {
   /** Communities are of no use to a schedule that is this near its bound. */
   private static final double NEAR = 1.03;
 
-  /** After a first schedule of communities that is this much worse than the best, no other is tried. */
+  /**
+   * After a first schedule of communities that is this much worse than the best, no other is tried.
+   */
   private static final double FAR = 1.1;
 
   @Override
@@ -42,8 +44,11 @@ public class ClusterModel extends Model {
 
   @Override
   public int[] restart(Attempt attempt, int round, int[] last) {
-    Solution seated = round == 0 && suitsCommunities(attempt.instance()) ? fromCommunities(attempt, 1) : null;
-    return seated != null && seated.feasible ? seated.processorOf : restartOtherwise(attempt, round, last);
+    Solution seated =
+        round == 0 && suitsCommunities(attempt.instance()) ? fromCommunities(attempt, 1) : null;
+    return seated != null && seated.feasible
+        ? seated.processorOf
+        : restartOtherwise(attempt, round, last);
   }
 
   protected int[] restartOtherwise(Attempt attempt, int round, int[] last) {

@@ -1,17 +1,17 @@
 package org.opsched.solver.cluster;
 
-import java.util.function.IntPredicate;
-import org.opsched.primitive.Renumbering;
-import java.util.BitSet;
-import org.opsched.solver.compact.Contraction;
 import java.util.Arrays;
-import org.opsched.solver.search.Attempt;
-import org.opsched.solver.compact.CompactGraph;
-import org.opsched.solver.compact.Instance;
+import java.util.BitSet;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.opsched.primitive.Renumbering;
+import org.opsched.solver.compact.CompactGraph;
+import org.opsched.solver.compact.Contraction;
+import org.opsched.solver.compact.Instance;
+import org.opsched.solver.compact.Rules;
+import org.opsched.solver.search.Attempt;
 import org.opsched.work.Meter;
 import org.opsched.work.Rng;
-import org.opsched.solver.compact.Rules;
 
 /**
  * Finds the sets of vertices that hold together, whatever their size, by raising their modularity
@@ -64,9 +64,11 @@ public final class Communities {
           .forEach(v -> mostMemory[instance.phaseAt(v)] += (double) rules.memory[v]);
       double all = 1 + Arrays.stream(mostMemory).sum();
       double roomiest = (double) Arrays.stream(rules.capacity).max().orElse(0);
-      Arrays.setAll(mostMemory, phase -> roomiest * Math.min(1, OVERSIZE * mostMemory[phase] / all));
+      Arrays.setAll(
+          mostMemory, phase -> roomiest * Math.min(1, OVERSIZE * mostMemory[phase] / all));
     }
-    long time = Math.max(attempt.goal().bound(), instance.graph().totalCost / instance.processors());
+    long time =
+        Math.max(attempt.goal().bound(), instance.graph().totalCost / instance.processors());
     double longest = OVERSIZE * instance.power(instance.strongestFirst()[0]) * (double) time;
     tiesInPhase = new double[instance.phaseCount()];
     mostCost = new double[tiesInPhase.length];
@@ -133,7 +135,10 @@ public final class Communities {
           tieTo[community[graph.head[arc]]] += samePhase ? graph.arcCost[arc] : 0;
         }
         double expected = resolution * (double) level.ties[v] / (1 + tiesInPhase[phase]);
-        double highest = admission.admits(v, old) ? (double) tieTo[old] - expected * (double) (ties[old] - level.ties[v]) : Double.NEGATIVE_INFINITY;
+        double highest =
+            admission.admits(v, old)
+                ? (double) tieTo[old] - expected * (double) (ties[old] - level.ties[v])
+                : Double.NEGATIVE_INFINITY;
         int best = old;
         for (int arc = graph.firstArc[v]; arc < graph.firstArc[v + 1]; arc++) {
           int other = community[graph.head[arc]];
@@ -142,7 +147,8 @@ public final class Communities {
               && other != old
               && gain > highest
               && (double) (cost[other] + graph.cost[v]) <= mostCost[phase]
-              && (double) (memory[other] + level.memory[v]) <= mostMemory[phase] && admission.admits(v, other)) {
+              && (double) (memory[other] + level.memory[v]) <= mostMemory[phase]
+              && admission.admits(v, other)) {
             highest = gain;
             best = other;
           }
@@ -196,9 +202,7 @@ public final class Communities {
       memory[setOf[v]] += rules == null ? 0 : (double) rules.memory[v];
     }
     return merge(
-        instance,
-        setOf,
-        v -> cost[setOf[v]] <= mostCost && memory[setOf[v]] <= mostMemory);
+        instance, setOf, v -> cost[setOf[v]] <= mostCost && memory[setOf[v]] <= mostMemory);
   }
 
   private static boolean isFreeOn(Instance instance, int v, int processor) {

@@ -1,6 +1,5 @@
 package org.opsched.solver.cluster;
 
-import org.opsched.solver.compact.Instance;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -12,6 +11,7 @@ import org.opsched.primitive.ExactSum;
 import org.opsched.primitive.IntList;
 import org.opsched.solver.compact.CompactGraph;
 import org.opsched.solver.compact.Contraction;
+import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Precedence;
 import org.opsched.solver.compact.Rules;
 import org.opsched.work.Meter;
@@ -73,10 +73,7 @@ public final class Followers {
     for (int before = instance.size();
         total.coarse.size() < before && meter.spend(30 * total.coarse.graph().passWork()); ) {
       before = total.coarse.size();
-      total =
-          total.then(
-              Contraction.of(
-                  total.coarse, new Followers(total.coarse).round()));
+      total = total.then(Contraction.of(total.coarse, new Followers(total.coarse).round()));
     }
     return total;
   }
@@ -91,7 +88,10 @@ public final class Followers {
     Rules rules = instance.rules();
     for (int v = 0; v < leads.length; v++) {
       CompactGraph near = instance.graph();
-      if (leads[v] || near.degree(v) > MAX_SCANNED || (rules != null && !rules.isUnbound(v)) || !model.costsInOnePhase(v)) {
+      if (leads[v]
+          || near.degree(v) > MAX_SCANNED
+          || (rules != null && !rules.isUnbound(v))
+          || !model.costsInOnePhase(v)) {
         continue;
       }
       for (int arc = near.firstArc[v]; arc < near.firstArc[v + 1]; arc++) {

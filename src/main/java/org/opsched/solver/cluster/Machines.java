@@ -163,8 +163,7 @@ public final class Machines {
 
   /** Returns whether every speed, transfer factor and distance is 1. */
   boolean areStandard() {
-    return Arrays.stream(type)
-            .allMatch(each -> isOne(each.speed) && isOne(each.transferFactor))
+    return Arrays.stream(type).allMatch(each -> isOne(each.speed) && isOne(each.transferFactor))
         && distances.stream().allMatch(Machines::isOne);
   }
 

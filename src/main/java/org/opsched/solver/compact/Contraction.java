@@ -1,8 +1,8 @@
 package org.opsched.solver.compact;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 import org.opsched.primitive.DisjointSets;
 

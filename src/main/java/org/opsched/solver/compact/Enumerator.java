@@ -1,8 +1,8 @@
 package org.opsched.solver.compact;
 
+import org.jspecify.annotations.Nullable;
 import org.opsched.primitive.Longs;
 import org.opsched.work.Meter;
-import org.jspecify.annotations.Nullable;
 
 /** An exhaustive search that can be paused and resumed, and whose target may fall in between. */
 public abstract class Enumerator {

@@ -69,7 +69,8 @@ public final class Incumbent implements Quest {
 
   /** Carries all that is known over to a contraction that keeps the optimum. */
   public Incumbent contractedBy(Contraction contraction) {
-    Solution projected = contraction.coarse.inPhases(best.phaseOf).evaluate(contraction.project(best.processorOf));
+    Solution projected =
+        contraction.coarse.inPhases(best.phaseOf).evaluate(contraction.project(best.processorOf));
     Incumbent coarse = new Incumbent(contraction.coarse, projected, bound, meter);
     coarse.aim = aim;
     return coarse;

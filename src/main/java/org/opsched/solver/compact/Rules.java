@@ -1,10 +1,10 @@
 package org.opsched.solver.compact;
 
-import org.opsched.primitive.Digraph;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.opsched.primitive.Digraph;
 import org.opsched.primitive.IntList;
 import org.opsched.primitive.Longs;
 
@@ -144,7 +144,11 @@ public final class Rules {
 
   /** Returns whether no rule but the order restricts v. */
   public boolean isUnbound(int v) {
-    return !noIdle && pin[v] == FREE && memory[v] == 0 && groupsOf[v].length == 0 && homes[v].length == 0;
+    return !noIdle
+        && pin[v] == FREE
+        && memory[v] == 0
+        && groupsOf[v].length == 0
+        && homes[v].length == 0;
   }
 
   /** Returns how many of v's operators were on this processor before. */
@@ -176,20 +180,47 @@ public final class Rules {
   /** Returns the same rules with another move limit. */
   public Rules withMinStaying(int least) {
     return new Rules(
-        pin, memory, capacity, apartGroups, groupWeight, homes, least, typicalMemory, order, noIdle);
+        pin,
+        memory,
+        capacity,
+        apartGroups,
+        groupWeight,
+        homes,
+        least,
+        typicalMemory,
+        order,
+        noIdle);
   }
 
   /** Returns the same rules with a share more memory on each processor. */
   public Rules withMoreMemory(double share) {
     long[] more = Arrays.stream(capacity).map(room -> Longs.raisedBy(room, share)).toArray();
     return new Rules(
-        pin, memory, more, apartGroups, groupWeight, homes, minStaying, typicalMemory, order, noIdle);
+        pin,
+        memory,
+        more,
+        apartGroups,
+        groupWeight,
+        homes,
+        minStaying,
+        typicalMemory,
+        order,
+        noIdle);
   }
 
   /** Returns the same rules without the order. */
   public Rules unordered() {
     return new Rules(
-        pin, memory, capacity, apartGroups, groupWeight, homes, minStaying, typicalMemory, null, noIdle);
+        pin,
+        memory,
+        capacity,
+        apartGroups,
+        groupWeight,
+        homes,
+        minStaying,
+        typicalMemory,
+        null,
+        noIdle);
   }
 
   /** Returns rules that every assignment keeps, and under which processors are stages. */
@@ -197,13 +228,15 @@ public final class Rules {
     int[] pin = new int[size];
     Arrays.fill(pin, FREE);
     Precedence order = new Precedence(new Digraph(size, new IntList()));
-    return new Rules(pin, new long[size], new long[processors], new int[0][], null, 0, order, false);
+    return new Rules(
+        pin, new long[size], new long[processors], new int[0][], null, 0, order, false);
   }
 
   /** Returns some rules, or none, with other pins. */
   public static Rules pinning(int[] pin, @Nullable Rules rules, int processors) {
     return rules == null
-        ? new Rules(pin, new long[pin.length], new long[processors], new int[0][], null, 0, null, false)
+        ? new Rules(
+            pin, new long[pin.length], new long[processors], new int[0][], null, 0, null, false)
         : new Rules(
             pin,
             rules.memory,
@@ -214,7 +247,7 @@ public final class Rules {
             rules.minStaying,
             rules.typicalMemory,
             rules.order,
- rules.noIdle);
+            rules.noIdle);
   }
 
   private long[] capacitiesOf(int[] chosen) {
@@ -293,7 +326,10 @@ public final class Rules {
     return steps;
   }
 
-  /** Returns the fewest processors that must be used, or can hold all the memory and the largest apart group. */
+  /**
+   * Returns the fewest processors that must be used, or can hold all the memory and the largest
+   * apart group.
+   */
   public int fewestProcessors() {
     if (noIdle) {
       return capacity.length;
@@ -397,7 +433,7 @@ public final class Rules {
         minStaying,
         typicalMemory,
         order == null ? null : order.quotient(groupOf, groups),
- noIdle);
+        noIdle);
   }
 
   private static int[] withHome(int[] homes, int processor, int operators) {

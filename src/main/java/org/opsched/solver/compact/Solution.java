@@ -16,7 +16,13 @@ public final class Solution {
   /** The operators on their previous processor, where the instance knows those. */
   public final int staying;
 
-  Solution(int[] processorOf, int[] phaseOf, long[] loads, long responseTime, boolean feasible, int staying) {
+  Solution(
+      int[] processorOf,
+      int[] phaseOf,
+      long[] loads,
+      long responseTime,
+      boolean feasible,
+      int staying) {
     this.phaseOf = phaseOf;
     this.staying = staying;
     this.processorOf = processorOf;
@@ -40,7 +46,8 @@ public final class Solution {
 
   /** Returns the same schedule on the finer instance of a contraction. */
   public Solution expandedBy(Contraction contraction) {
-    return new Solution(contraction.expand(processorOf), phaseOf, loads, responseTime, feasible, staying);
+    return new Solution(
+        contraction.expand(processorOf), phaseOf, loads, responseTime, feasible, staying);
   }
 
   /** Returns the same schedule among more processors, of which it has those listed. */

@@ -1,11 +1,11 @@
 package org.opsched.solver.exact;
 
-import org.opsched.solver.compact.Enumerator;
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 import org.opsched.primitive.IntList;
 import org.opsched.primitive.MarkedList;
 import org.opsched.solver.compact.CompactGraph;
+import org.opsched.solver.compact.Enumerator;
 import org.opsched.solver.compact.Forest;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Quest;

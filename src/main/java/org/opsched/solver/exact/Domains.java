@@ -199,7 +199,8 @@ public final class Domains {
   /** Each processor without a fixed vertex needs an open one. */
   private void enforceOccupancy() {
     long open = Arrays.stream(fixedTo).filter(k -> k == OPEN).count();
-    wipedOut |= open + Arrays.stream(fixedTo).filter(k -> k != OPEN).distinct().count() < processors;
+    wipedOut |=
+        open + Arrays.stream(fixedTo).filter(k -> k != OPEN).distinct().count() < processors;
   }
 
   /** Removes the options that would leave too few operators at home, even if all others stay. */

@@ -2,17 +2,17 @@ package org.opsched.solver.phases;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.opsched.primitive.Buckets;
-import org.opsched.solver.cluster.Costs;
-import org.opsched.graph.FlowTable;
-import org.opsched.primitive.IntList;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.opsched.solver.cluster.Machines;
-import org.opsched.primitive.MarkedList;
-import org.opsched.solver.cluster.Nets;
+import java.util.stream.IntStream;
+import org.opsched.graph.FlowTable;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.Pipelines;
+import org.opsched.primitive.Buckets;
+import org.opsched.primitive.IntList;
+import org.opsched.primitive.MarkedList;
+import org.opsched.solver.cluster.Costs;
+import org.opsched.solver.cluster.Machines;
+import org.opsched.solver.cluster.Nets;
 
 /**
  * What the vertices and flows of one run cost, and when. A <em>part</em> is what a vertex has of

@@ -1,17 +1,17 @@
 package org.opsched.solver.phases;
 
 import java.util.Arrays;
-import org.opsched.solver.cluster.ClusterInstance;
 import java.util.HashMap;
-import org.opsched.solver.compact.Incumbent;
-import org.opsched.solver.compact.Instance;
 import java.util.Map;
-import org.opsched.work.Meter;
-import org.opsched.solver.cluster.Nets;
 import java.util.Objects;
 import java.util.Optional;
-import org.opsched.solver.bound.SimpleBounds;
 import org.opsched.primitive.Sorting;
+import org.opsched.solver.bound.SimpleBounds;
+import org.opsched.solver.cluster.ClusterInstance;
+import org.opsched.solver.cluster.Nets;
+import org.opsched.solver.compact.Incumbent;
+import org.opsched.solver.compact.Instance;
+import org.opsched.work.Meter;
 
 /**
  * How long pipelines take as if there were no others and no rules. A bound on that holds for any

@@ -6,8 +6,8 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.opsched.work.Meter;
 import org.opsched.graph.Pipelines;
+import org.opsched.work.Meter;
 
 /**
  * Goes through the choices of phases whose bound is within a limit. Two neighbouring phases of

@@ -1,15 +1,15 @@
 package org.opsched.solver.phases;
 
 import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.opsched.solver.compact.Enumerator;
+import org.opsched.solver.compact.Quest;
 import org.opsched.solver.exact.BranchAndBound;
 import org.opsched.solver.exact.Domains;
-import org.opsched.solver.compact.Enumerator;
 import org.opsched.solver.exact.Filter;
-import java.util.List;
-import org.opsched.work.Meter;
 import org.opsched.solver.search.Model;
-import org.jspecify.annotations.Nullable;
-import org.opsched.solver.compact.Quest;
+import org.opsched.work.Meter;
 
 /** Goes through the {@link PhaseChoices}, and for each through the assignments. */
 final class PhaseEnumeration extends Enumerator {

@@ -1,11 +1,11 @@
 package org.opsched.solver.phases;
 
 import java.util.Arrays;
+import org.opsched.primitive.MarkedList;
+import org.opsched.solver.cluster.Machines;
+import org.opsched.solver.cluster.Nets;
 import org.opsched.solver.exact.Domains;
 import org.opsched.solver.exact.Filter;
-import org.opsched.solver.cluster.Machines;
-import org.opsched.primitive.MarkedList;
-import org.opsched.solver.cluster.Nets;
 
 /**
  * Prunes by the time of one run in given phases. A phase lasts as long as its bound, and as the

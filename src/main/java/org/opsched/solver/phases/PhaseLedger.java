@@ -1,13 +1,13 @@
 package org.opsched.solver.phases;
 
-import org.opsched.primitive.Renumbering;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.opsched.primitive.Renumbering;
 import org.opsched.solver.cluster.ClusterLedger;
-import org.opsched.solver.compact.Ledger;
 import org.opsched.solver.cluster.Machines;
 import org.opsched.solver.cluster.NetSpread;
 import org.opsched.solver.cluster.Nets;
-import org.jspecify.annotations.Nullable;
+import org.opsched.solver.compact.Ledger;
 import org.opsched.solver.compact.Pricing;
 import org.opsched.solver.compact.Scout;
 

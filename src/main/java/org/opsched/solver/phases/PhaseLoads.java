@@ -1,9 +1,9 @@
 package org.opsched.solver.phases;
 
 import java.util.Arrays;
-import org.opsched.solver.cluster.ClusterLedger;
 import java.util.stream.IntStream;
 import org.opsched.primitive.MarkedList;
+import org.opsched.solver.cluster.ClusterLedger;
 import org.opsched.solver.compact.Pricing;
 
 /**

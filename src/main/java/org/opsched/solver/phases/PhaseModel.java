@@ -1,21 +1,21 @@
 package org.opsched.solver.phases;
 
-import org.opsched.solver.cluster.ClusterModel;
 import java.util.Arrays;
-import org.opsched.solver.search.Attempt;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.opsched.solver.cluster.ClusterModel;
 import org.opsched.solver.compact.Contraction;
 import org.opsched.solver.compact.Enumerator;
 import org.opsched.solver.compact.Forest;
-import org.opsched.solver.search.Goal;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
-import java.util.List;
-import org.opsched.work.Meter;
-import org.opsched.solver.search.Model;
-import org.jspecify.annotations.Nullable;
-import org.opsched.solver.search.Proof;
-import org.opsched.work.Rng;
 import org.opsched.solver.compact.Solution;
+import org.opsched.solver.search.Attempt;
+import org.opsched.solver.search.Goal;
+import org.opsched.solver.search.Model;
+import org.opsched.solver.search.Proof;
+import org.opsched.work.Meter;
+import org.opsched.work.Rng;
 
 /**
  * One run. It chooses phases from estimates, and leaves the processors to the openings of the
@@ -72,7 +72,10 @@ public final class PhaseModel extends Model {
         Arrays.stream(instance.charges.work).mapToDouble(work -> work / speed).toArray();
     int[] phaseOf =
         new GreedyPhases(instance.charges.pipelines, time, sharedTime)
-            .choose(PHASE_ATTEMPTS, attempt.rng(), attempt.meter().slice(200 * instance.graph().passWork()));
+            .choose(
+                PHASE_ATTEMPTS,
+                attempt.rng(),
+                attempt.meter().slice(200 * instance.graph().passWork()));
     return attempt.on(instance.inPhases(phaseOf));
   }
 
@@ -109,7 +112,8 @@ public final class PhaseModel extends Model {
     PhasedInstance run = (PhasedInstance) instance;
     LonePipelines lone = new LonePipelines(run);
     PhaseChoices choices =
-        new PhaseChoices(lone, lone.bound(PhaseProof.PIPELINES_WEIGHED / 2), solver, PhaseProof.EFFORT);
+        new PhaseChoices(
+            lone, lone.bound(PhaseProof.PIPELINES_WEIGHED / 2), solver, PhaseProof.EFFORT);
     return new PhaseEnumeration(run, choices, stream, target, totalLoad);
   }
 }

@@ -1,14 +1,14 @@
 package org.opsched.solver.phases;
 
 import java.util.Arrays;
-import org.opsched.solver.search.Attempt;
-import org.opsched.solver.search.Goal;
+import org.jspecify.annotations.Nullable;
+import org.opsched.primitive.Longs;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
-import org.opsched.primitive.Longs;
-import org.opsched.work.Meter;
+import org.opsched.solver.search.Attempt;
+import org.opsched.solver.search.Goal;
 import org.opsched.solver.search.Model;
-import org.jspecify.annotations.Nullable;
+import org.opsched.work.Meter;
 import org.opsched.work.Rng;
 
 /**

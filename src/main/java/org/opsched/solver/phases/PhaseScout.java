@@ -4,8 +4,8 @@ import java.util.Arrays;
 import org.opsched.primitive.IntList;
 import org.opsched.primitive.MarkedList;
 import org.opsched.solver.compact.Pricing;
-import org.opsched.work.Rng;
 import org.opsched.solver.compact.Scout;
+import org.opsched.work.Rng;
 
 /**
  * Looks for moves within one phase at a time, and shifts pipelines: to a phase that their

@@ -1,17 +1,17 @@
 package org.opsched.solver.phases;
 
 import java.util.Arrays;
-import org.opsched.primitive.Buckets;
-import org.opsched.solver.cluster.ClusterInstance;
-import org.opsched.solver.compact.Instance;
 import java.util.stream.IntStream;
-import org.opsched.solver.compact.Ledger;
-import org.opsched.solver.cluster.Nets;
 import org.opsched.graph.Pipelines;
 import org.opsched.graph.PlacementProblem;
+import org.opsched.primitive.Buckets;
+import org.opsched.solver.cluster.ClusterInstance;
+import org.opsched.solver.cluster.Nets;
+import org.opsched.solver.cluster.Tally;
+import org.opsched.solver.compact.Instance;
+import org.opsched.solver.compact.Ledger;
 import org.opsched.solver.compact.Rules;
 import org.opsched.solver.compact.Solution;
-import org.opsched.solver.cluster.Tally;
 
 /**
  * The load model of one run: the response time is the sum of each phase's largest load. What it

@@ -1,6 +1,5 @@
 package org.opsched.solver.plain;
 
-import org.opsched.solver.search.Attempt;
 import org.jspecify.annotations.Nullable;
 import org.opsched.primitive.DisjointSets;
 import org.opsched.solver.bound.ForestBounds;
@@ -9,6 +8,7 @@ import org.opsched.solver.compact.Contraction;
 import org.opsched.solver.compact.Forest;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Solution;
+import org.opsched.solver.search.Attempt;
 import org.opsched.work.Meter;
 
 /**
@@ -22,8 +22,7 @@ final class ForestSeeding {
   private ForestSeeding() {}
 
   /** Returns null if the forest has no such pieces, or the meter ends first. */
-  static @Nullable Solution build(
-Attempt attempt, Forest forest, long cap) {
+  static @Nullable Solution build(Attempt attempt, Forest forest, long cap) {
     Instance instance = attempt.instance();
     Meter meter = attempt.meter();
     long work = attempt.work();
@@ -39,7 +38,6 @@ Attempt attempt, Forest forest, long cap) {
     long packingWork = Math.min(work / 4, 4000L * merged.coarse.size());
     Solution packed = attempt.on(merged.coarse).multilevel().construct(packingWork);
     int[] start = merged.expand(packed.processorOf);
-    return attempt.multilevel()
-        .polish(start, Math.max(work / 4, end - meter.spent()), HEAT);
+    return attempt.multilevel().polish(start, Math.max(work / 4, end - meter.spent()), HEAT);
   }
 }

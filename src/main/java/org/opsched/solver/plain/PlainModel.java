@@ -1,20 +1,20 @@
 package org.opsched.solver.plain;
 
-import org.opsched.solver.search.Attempt;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.opsched.solver.compact.Contraction;
 import org.opsched.solver.compact.Forest;
 import org.opsched.solver.compact.Instance;
-import org.opsched.work.Meter;
+import org.opsched.solver.compact.Solution;
 import org.opsched.solver.reduce.MinimumCutRule;
+import org.opsched.solver.reduce.WorthlessEdges;
+import org.opsched.solver.search.Attempt;
 import org.opsched.solver.search.Model;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import org.opsched.solver.search.Search;
+import org.opsched.work.Meter;
 import org.opsched.work.Rng;
 import org.opsched.work.Round;
-import org.opsched.solver.search.Search;
-import org.opsched.solver.compact.Solution;
-import java.util.function.Supplier;
-import org.opsched.solver.reduce.WorthlessEdges;
 
 /** Identical processors, on which a cut edge changes two loads and no other. */
 public class PlainModel extends Model {

@@ -1,8 +1,5 @@
 package org.opsched.solver.plain;
 
-import org.opsched.solver.search.Attempt;
-import org.opsched.solver.search.Goal;
-import org.opsched.solver.search.Multilevel;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.opsched.primitive.IntList;
@@ -12,6 +9,9 @@ import org.opsched.solver.compact.CompactGraph;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.PlainInstance;
 import org.opsched.solver.compact.Solution;
+import org.opsched.solver.search.Attempt;
+import org.opsched.solver.search.Goal;
+import org.opsched.solver.search.Multilevel;
 import org.opsched.work.Meter;
 import org.opsched.work.Rng;
 
@@ -128,8 +128,7 @@ final class Regions {
     /**
      * Solves the region afresh or from where it is, and writes it to {@code result} if no worse.
      */
-    boolean improve(
-Attempt attempt, boolean afresh, double heat, int[] result) {
+    boolean improve(Attempt attempt, boolean afresh, double heat, int[] result) {
       Goal goal = attempt.goal();
       Meter meter = attempt.meter();
       long work = attempt.work();

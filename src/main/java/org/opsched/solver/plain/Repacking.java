@@ -1,6 +1,5 @@
 package org.opsched.solver.plain;
 
-import org.opsched.solver.search.Goal;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.opsched.primitive.DisjointSets;
@@ -10,6 +9,7 @@ import org.opsched.solver.compact.CompactGraph;
 import org.opsched.solver.compact.Contraction;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Solution;
+import org.opsched.solver.search.Goal;
 import org.opsched.work.Meter;
 import org.opsched.work.Rng;
 

@@ -1,16 +1,16 @@
 package org.opsched.solver.portfolio;
 
-import org.opsched.solver.search.GreedyPacking;
-import org.opsched.solver.compact.Incumbent;
-import org.opsched.solver.compact.Instance;
-import org.opsched.work.Meter;
-import org.opsched.run.NoSolutionException;
-import org.opsched.solver.phases.PhasedInstance;
 import org.opsched.graph.PlacementProblem;
 import org.opsched.graph.Schedule;
-import org.opsched.solver.compact.Solution;
+import org.opsched.run.NoSolutionException;
 import org.opsched.run.StopReason;
+import org.opsched.solver.compact.Incumbent;
+import org.opsched.solver.compact.Instance;
+import org.opsched.solver.compact.Solution;
+import org.opsched.solver.phases.PhasedInstance;
+import org.opsched.solver.search.GreedyPacking;
 import org.opsched.solver.translate.Translation;
+import org.opsched.work.Meter;
 
 /**
  * One call of a scheduler that honours constraints: translation and a first schedule on the way in;

@@ -1,7 +1,5 @@
 package org.opsched.solver.portfolio;
 
-import org.opsched.solver.cpsat.CpSatModel;
-import org.opsched.solver.phases.PhasedInstance;
 import org.opsched.InvalidInputException;
 import org.opsched.graph.PlacementProblem;
 import org.opsched.graph.Schedule;
@@ -9,6 +7,8 @@ import org.opsched.graph.Scheduler;
 import org.opsched.ortools.OrTools;
 import org.opsched.run.Budget;
 import org.opsched.solver.compact.Instance;
+import org.opsched.solver.cpsat.CpSatModel;
+import org.opsched.solver.phases.PhasedInstance;
 import org.opsched.work.Meter;
 
 /** The integer model of the contracted graph, solved by CP-SAT from the first schedule. */

@@ -1,12 +1,12 @@
 package org.opsched.solver.portfolio;
 
-import org.opsched.solver.search.Model;
 import java.util.Objects;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Rules;
 import org.opsched.solver.compact.Solution;
 import org.opsched.solver.exact.Evictions;
 import org.opsched.solver.search.Homecoming;
+import org.opsched.solver.search.Model;
 import org.opsched.solver.search.Tidying;
 import org.opsched.work.Meter;
 import org.opsched.work.Rng;
@@ -38,7 +38,9 @@ final class FewestMoves {
     mostStaying = Evictions.mostStaying(instance.relaxation(), rules, limit);
     best =
         Homecoming.undoNeedlessMoves(
-            instance.inPhases(found.phaseOf), Homecoming.renumbered(instance, found.processorOf), limit);
+            instance.inPhases(found.phaseOf),
+            Homecoming.renumbered(instance, found.processorOf),
+            limit);
   }
 
   /**
@@ -48,8 +50,7 @@ final class FewestMoves {
    * @param instance knows each operator's previous processor
    * @param previous the previous assignment, completed
    */
-  static Solution within(
-      long limit, Run run, Instance instance, int[] previous, Meter meter) {
+  static Solution within(long limit, Run run, Instance instance, int[] previous, Meter meter) {
     Solution found = run.expanded(run.incumbent().best());
     FewestMoves search = new FewestMoves(run.model, instance, limit, found);
     search.offer(instance.inPhases(found.phaseOf).evaluate(previous));
@@ -62,7 +63,8 @@ final class FewestMoves {
     if (small) {
       search.prove(meter);
     }
-    return Homecoming.undoNeedlessMoves(instance.inPhases(search.best.phaseOf), search.best.processorOf, limit);
+    return Homecoming.undoNeedlessMoves(
+        instance.inPhases(search.best.phaseOf), search.best.processorOf, limit);
   }
 
   private void anneal(int[] previous, long work, Rng rng, Meter meter) {
@@ -70,7 +72,9 @@ final class FewestMoves {
         round < ROUNDS && best.staying < mostStaying && !meter.exhausted();
         round++) {
       int[] start = round % 2 == 0 ? previous : best.processorOf;
-      offer(Tidying.fewerMoves(instance.inPhases(best.phaseOf), start, mostStaying, limit, work, rng, meter));
+      offer(
+          Tidying.fewerMoves(
+              instance.inPhases(best.phaseOf), start, mostStaying, limit, work, rng, meter));
     }
   }
 

@@ -1,8 +1,5 @@
 package org.opsched.solver.portfolio;
 
-import org.opsched.solver.search.Attempt;
-import org.opsched.solver.search.Goal;
-import org.opsched.solver.search.Model;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +7,9 @@ import org.opsched.primitive.Longs;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Rules;
 import org.opsched.solver.compact.Solution;
+import org.opsched.solver.search.Attempt;
+import org.opsched.solver.search.Goal;
+import org.opsched.solver.search.Model;
 import org.opsched.solver.search.Tidying;
 import org.opsched.work.Meter;
 import org.opsched.work.Rng;
@@ -87,16 +87,14 @@ final class FewestProcessors {
             && meter.spend(1);
         count = (failed + 1 + used.length) / 2) {
       int[] chosen = instance.preferredProcessors(count);
-      if (chosen.length >= used.length
-          || !adopt(chosen, reach(instance.on(chosen), meter))) {
+      if (chosen.length >= used.length || !adopt(chosen, reach(instance.on(chosen), meter))) {
         failed = count;
       }
     }
     while (needed < used.length && !proving.exhausted()) {
       int[] chosen = instance.preferredProcessors(used.length - 1);
       if (chosen.length >= used.length
-          || !adopt(
-              chosen, model.find(instance.on(chosen), limit, Long.MAX_VALUE, proving))) {
+          || !adopt(chosen, model.find(instance.on(chosen), limit, Long.MAX_VALUE, proving))) {
         return;
       }
     }
@@ -130,10 +128,7 @@ final class FewestProcessors {
     }
     for (Solution better = best; better != null; ) {
       best = better;
-      better =
-          proving.exhausted()
-              ? null
-              : model.find(part, limit, best.totalLoad() - 1, proving);
+      better = proving.exhausted() ? null : model.find(part, limit, best.totalLoad() - 1, proving);
     }
   }
 

@@ -1,17 +1,17 @@
 package org.opsched.solver.portfolio;
 
-import org.opsched.solver.search.Attempt;
-import org.opsched.solver.compact.Enumerator;
-import org.opsched.solver.search.Goal;
-import org.opsched.solver.search.GreedyPacking;
-import org.opsched.solver.search.Model;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.opsched.solver.compact.Enumerator;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Rules;
 import org.opsched.solver.compact.Solution;
+import org.opsched.solver.search.Attempt;
+import org.opsched.solver.search.Goal;
+import org.opsched.solver.search.GreedyPacking;
+import org.opsched.solver.search.Model;
 import org.opsched.solver.search.Search;
 import org.opsched.work.Meter;
 import org.opsched.work.Rng;
@@ -76,7 +76,8 @@ final class FirstSchedule {
   }
 
   /** Anneals on from a state that breaks rules; the model may start afresh in between. */
-  private static void rescue(Model model, Incumbent incumbent, Solution nearest, Rng rng, Meter meter) {
+  private static void rescue(
+      Model model, Incumbent incumbent, Solution nearest, Rng rng, Meter meter) {
     Instance instance = incumbent.instance.inPhases(nearest.phaseOf);
     long work = (RESCUE_WORK + RESCUE_WORK_PER_VERTEX * instance.size()) / RESCUE_ROUNDS;
     Enumerator exhaustive = null;
@@ -93,7 +94,9 @@ final class FirstSchedule {
       start = found.processorOf;
       if (round >= 2 && !incumbent.best().feasible && model.canEnumerate(instance)) {
         exhaustive =
-            exhaustive == null ? model.enumerator(instance, Instance.INFEASIBLE, Long.MAX_VALUE) : exhaustive;
+            exhaustive == null
+                ? model.enumerator(instance, Instance.INFEASIBLE, Long.MAX_VALUE)
+                : exhaustive;
         exhaustive.advance(incumbent, meter.slice(2 * work));
       }
     }

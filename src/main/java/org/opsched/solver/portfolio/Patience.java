@@ -22,10 +22,7 @@ final class Patience {
 
   Patience(Incumbent incumbent, boolean mayEnd) {
     this.incumbent = incumbent;
-    limited =
-        mayEnd
-            && incumbent.instance.size() > Prover.SMALL
-            && !incumbent.aim().isQuestion();
+    limited = mayEnd && incumbent.instance.size() > Prover.SMALL && !incumbent.aim().isQuestion();
   }
 
   /** Counts a round, and returns whether to run it. */

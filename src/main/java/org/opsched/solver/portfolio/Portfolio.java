@@ -1,15 +1,15 @@
 package org.opsched.solver.portfolio;
 
 import java.util.stream.IntStream;
-import org.opsched.solver.compact.Aim;
-import org.opsched.run.Budget;
-import org.opsched.work.Meter;
-import org.opsched.run.NoSolutionException;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.PlacementProblem;
 import org.opsched.graph.Schedule;
 import org.opsched.graph.Scheduler;
+import org.opsched.run.Budget;
+import org.opsched.run.NoSolutionException;
 import org.opsched.run.StopReason;
+import org.opsched.solver.compact.Aim;
+import org.opsched.work.Meter;
 
 /**
  * The schedulers behind the front door. {@code auto} and {@code exact} differ in how they divide

@@ -1,8 +1,5 @@
 package org.opsched.solver.portfolio;
 
-import org.opsched.solver.compact.Enumerator;
-import org.opsched.solver.search.Model;
-import org.opsched.solver.search.Proof;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,11 +8,14 @@ import org.opsched.solver.bound.RoutingBound;
 import org.opsched.solver.bound.SplitForests;
 import org.opsched.solver.bound.SpreadingBound;
 import org.opsched.solver.bound.TreewidthBound;
+import org.opsched.solver.compact.Enumerator;
 import org.opsched.solver.compact.Forest;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.PlainInstance;
 import org.opsched.solver.exact.ConfigurationSolver;
+import org.opsched.solver.search.Model;
+import org.opsched.solver.search.Proof;
 import org.opsched.work.Meter;
 import org.opsched.work.Rng;
 import org.opsched.work.Round;
@@ -92,9 +92,11 @@ final class Prover {
     }
     long pass = instance.graph().passWork();
     boolean cyclic = !forest.isWholeGraph && instance.size() <= MAX_VERTICES_FOR_SUBGRAPHS;
-    add(new Proof(
+    add(
+        new Proof(
             () -> piecesWeighed ? 0 : 0.2, FIRST_ATTEMPT + 1000 * pass, 3, this::weighPieces));
-    add(new Proof(
+    add(
+        new Proof(
             () -> configurations.isApplicable() ? 1.5 : 0,
             FIRST_ATTEMPT,
             3,
@@ -102,7 +104,8 @@ final class Prover {
     if (cyclic) {
       List<TreewidthBound> widths = TreewidthBound.ofEachWidth(relaxation);
       for (TreewidthBound width : widths) {
-        add(new Proof(
+        add(
+            new Proof(
                 () ->
                     width.isPromising()
                         ? 1.5 / (double) widths.stream().filter(TreewidthBound::isPromising).count()
@@ -111,19 +114,22 @@ final class Prover {
                 1,
                 (copy, meter) -> copy.raise(width.advance(copy.bound(), copy.value(), meter))));
       }
-      add(new Proof(
+      add(
+          new Proof(
               () -> splitForests == null || splitForests.isImproving() ? 0.5 : 0,
               FIRST_ATTEMPT + 100 * pass,
               1,
               this::splitCosts));
       RoutingBound routing = new RoutingBound(relaxation, rng.split());
-      add(new Proof(
+      add(
+          new Proof(
               () -> routing.isPromising() && isBoundBelow(FAR_OFF) ? LEADING_SHARE : 0,
               FIRST_ATTEMPT + 300 * pass,
               1.5,
               (copy, meter) -> copy.raise(routing.advance(copy.bound(), copy.value(), meter))));
       SpreadingBound spreading = new SpreadingBound(relaxation, rng.split());
-      add(new Proof(
+      add(
+          new Proof(
               () -> shareOf(spreading),
               100 * pass,
               1,
@@ -159,8 +165,7 @@ final class Prover {
    * one.
    */
   void enter(long work, Round round) {
-    double shares =
-        Math.max(1, accounts.stream().mapToDouble(Account::share).sum());
+    double shares = Math.max(1, accounts.stream().mapToDouble(Account::share).sum());
     for (Account account : accounts) {
       account.savings += (long) ((double) work * account.share() / shares);
       if (account.share() > 0 && account.savings > account.price) {
@@ -182,7 +187,8 @@ final class Prover {
 
   /** Searches for anything better than the incumbent; finishing proves it optimal. */
   private void close(Incumbent incumbent, Meter meter) {
-    closing = closing == null ? model.enumerator(instance, Instance.INFEASIBLE, Long.MAX_VALUE) : closing;
+    closing =
+        closing == null ? model.enumerator(instance, Instance.INFEASIBLE, Long.MAX_VALUE) : closing;
     closing.advance(incumbent, meter);
   }
 

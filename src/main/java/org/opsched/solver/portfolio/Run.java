@@ -1,23 +1,23 @@
 package org.opsched.solver.portfolio;
 
-import java.util.function.Supplier;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.opsched.solver.bound.SimpleBounds;
 import org.opsched.solver.compact.Contraction;
 import org.opsched.solver.compact.Forest;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
-import java.util.List;
-import org.opsched.work.Meter;
-import org.opsched.solver.search.Model;
-import org.jspecify.annotations.Nullable;
-import org.opsched.solver.search.Opening;
 import org.opsched.solver.compact.PlainInstance;
+import org.opsched.solver.compact.Solution;
+import org.opsched.solver.search.Model;
+import org.opsched.solver.search.Opening;
 import org.opsched.solver.search.Proof;
+import org.opsched.solver.search.Search;
+import org.opsched.work.Meter;
 import org.opsched.work.Rng;
 import org.opsched.work.Round;
-import org.opsched.solver.search.Search;
-import org.opsched.solver.bound.SimpleBounds;
-import org.opsched.solver.compact.Solution;
 
 /**
  * The search on one instance: contraction, a first schedule, and then rounds of growing work that

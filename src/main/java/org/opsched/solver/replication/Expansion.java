@@ -234,7 +234,12 @@ final class Expansion<V> {
             (operator, processor) -> previous.put(replicasOf.apply(operator).get(0), processor));
     original.maxMoves().ifPresent(rules::maxMoves);
     original.backward().forEach(operator -> replicasOf.apply(operator).forEach(rules::backward));
-    return rules.ordered(original.ordered()).noIdle(original.noIdle()).previous(previous).slack(original.slack()).build();
+    return rules
+        .ordered(original.ordered())
+        .noIdle(original.noIdle())
+        .previous(previous)
+        .slack(original.slack())
+        .build();
   }
 
   private long memory(int v, Replica<V> part, long need) {

@@ -62,7 +62,9 @@ final class SplitSearch<V> {
             budget, DEFAULT_WORK + 30 * WORK_PER_ELEMENT * (long) Expansion.size(dataflow, layout));
   }
 
-  /** Tries the layout that the estimate prefers, whatever work is left; narrower if time is short. */
+  /**
+   * Tries the layout that the estimate prefers, whatever work is left; narrower if time is short.
+   */
   void open() {
     if (meter.isCancelled()) {
       return;

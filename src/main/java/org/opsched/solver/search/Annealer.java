@@ -1,21 +1,21 @@
 package org.opsched.solver.search;
 
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.opsched.solver.compact.Scout;
-import org.opsched.solver.compact.Solution;
-import java.util.Arrays;
 import org.opsched.primitive.IntList;
 import org.opsched.solver.compact.CompactGraph;
 import org.opsched.solver.compact.Rules;
+import org.opsched.solver.compact.Scout;
+import org.opsched.solver.compact.Solution;
 import org.opsched.work.Meter;
 import org.opsched.work.Rng;
 
 /**
  * Simulated annealing (Kirkpatrick, Gelatt and Vecchi, 1983) of the {@link Energy}. A step moves a
  * vertex or a connected piece. If that would be good but for the imbalance it causes, the processor
- * that received it passes something on, or back, which makes a swap. A model may add
- * moves of its own, which are followed by a few that relieve what they crowd.
+ * that received it passes something on, or back, which makes a swap. A model may add moves of its
+ * own, which are followed by a few that relieve what they crowd.
  */
 class Annealer {
   private static final int MAX_EPOCHS = 64;

@@ -1,8 +1,8 @@
 package org.opsched.solver.search;
 
-import org.opsched.primitive.Buckets;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.opsched.primitive.Buckets;
 import org.opsched.solver.compact.CompactGraph;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Rules;
@@ -69,7 +69,12 @@ final class BalancedStart {
                       + fill * fill * (1 + (double) rules.capacity[k]) / (1 + capacity));
       partOf =
           splitEachPhase(
-              instance, graph.withCosts(weights(graph, rules, fill)), targets, attempts, rng, meter);
+              instance,
+              graph.withCosts(weights(graph, rules, fill)),
+              targets,
+              attempts,
+              rng,
+              meter);
       followPins(partOf, rules.pin, instance.machineClasses());
     }
     boolean allowed =

@@ -1,9 +1,9 @@
 package org.opsched.solver.search;
 
-import org.opsched.solver.compact.Solution;
 import org.opsched.primitive.IntList;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Ledger;
+import org.opsched.solver.compact.Solution;
 
 /** Remembers the best feasible state of a {@link Placement}, at a cost that follows the moves. */
 final class BestSeen {

@@ -2,7 +2,6 @@ package org.opsched.solver.search;
 
 import org.opsched.solver.compact.Pricing;
 
-
 /**
  * What one anneal descends, and how it cools: a sum of one term for each load, plus prices for
  * broken rules and moved operators. Only IEEE basic operations and StrictMath are used, so a run

@@ -1,8 +1,8 @@
 package org.opsched.solver.search;
 
 import org.opsched.primitive.IntList;
-import org.opsched.work.Rng;
 import org.opsched.solver.compact.Scout;
+import org.opsched.work.Rng;
 
 /** Looks for moves from the busiest processor to the idlest, as they were when last refreshed. */
 final class Extremes implements Scout {

@@ -1,8 +1,8 @@
 package org.opsched.solver.search;
 
-import org.opsched.primitive.Buckets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.opsched.primitive.Buckets;
 import org.opsched.primitive.Sorting;
 import org.opsched.solver.compact.CompactGraph;
 import org.opsched.solver.compact.Instance;
@@ -11,7 +11,8 @@ import org.opsched.solver.compact.Rules;
 /**
  * Longest processing time first (Graham, 1969), made aware of edges and rules. Each vertex, by
  * falling load, goes where the load ends lowest; a processor that holds its neighbours gets credit
- * for the communication saved. The phases of one run are packed in turn. Costs O(m + n log n), and up to O(np) where rules bind.
+ * for the communication saved. The phases of one run are packed in turn. Costs O(m + n log n), and
+ * up to O(np) where rules bind.
  */
 public final class GreedyPacking {
   /** Where processors differ, this many are tried for each vertex, besides the likely ones. */

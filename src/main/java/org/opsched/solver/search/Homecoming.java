@@ -1,8 +1,8 @@
 package org.opsched.solver.search;
 
-import java.util.Objects;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;

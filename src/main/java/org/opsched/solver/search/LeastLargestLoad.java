@@ -47,7 +47,11 @@ record LeastLargestLoad(long bound, long goodEnough) implements Objective {
   public Energy energy(Placement placement, double heat, boolean finest) {
     double responseTime = (double) Math.max(1, placement.responseTime());
     double gap = Math.max(1, responseTime - (double) bound);
-    double hot = heat * Math.max(HEAT_PER_EDGE * placement.meanCutEdge(), HEAT_PER_GAP * gap / placement.instance.phaseCount());
+    double hot =
+        heat
+            * Math.max(
+                HEAT_PER_EDGE * placement.meanCutEdge(),
+                HEAT_PER_GAP * gap / placement.instance.phaseCount());
     double hard = finest ? Math.min(HARD * responseTime, 0.2 * gap) : FIRM * responseTime;
     if (placement.loads != null) {
       hard = Math.max(hard, Math.min(YIELDING * responseTime, 2 * YIELDING * gap));

@@ -1,20 +1,20 @@
 package org.opsched.solver.search;
 
-import org.opsched.solver.exact.BranchAndBound;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.opsched.solver.compact.Contraction;
-import org.opsched.solver.exact.Domains;
 import org.opsched.solver.compact.Enumerator;
-import org.opsched.solver.exact.Filter;
 import org.opsched.solver.compact.Forest;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
-import java.util.List;
+import org.opsched.solver.compact.Solution;
+import org.opsched.solver.exact.BranchAndBound;
+import org.opsched.solver.exact.Domains;
+import org.opsched.solver.exact.Filter;
 import org.opsched.work.Meter;
-import org.jspecify.annotations.Nullable;
 import org.opsched.work.Rng;
 import org.opsched.work.Round;
-import org.opsched.solver.compact.Solution;
-import java.util.function.Supplier;
 
 /**
  * The parts that the one search takes from a model: reductions, openings, moves and provers. The

@@ -67,7 +67,12 @@ public final class Multilevel {
     int meeting = meetingDepth(hierarchy);
     meter.spend(10 * hierarchy.level(coarsest).graph().passWork());
     Placement chosen =
-        descent.run(GreedyPacking.pack(hierarchy.level(coarsest), null), instance.phases(), coarsest, meeting, 1);
+        descent.run(
+            GreedyPacking.pack(hierarchy.level(coarsest), null),
+            instance.phases(),
+            coarsest,
+            meeting,
+            1);
     double heat = StrictMath.pow(Descent.COOLING_PER_LEVEL, coarsest - meeting + 1);
     if (chosen != null
         && descent.promise(chosen) > CLOSE_TO_BOUND * (double) bound
@@ -86,7 +91,8 @@ public final class Multilevel {
       }
     }
     if (chosen != null && meeting > 0) {
-      descent.run(hierarchy.expand(chosen.processorOf, meeting), chosen.phases(), meeting - 1, 0, heat);
+      descent.run(
+          hierarchy.expand(chosen.processorOf, meeting), chosen.phases(), meeting - 1, 0, heat);
     }
     return descent.best();
   }

@@ -89,7 +89,10 @@ public final class Opening {
     long left = Math.max(work / 8, work - meter.spent());
     Attempt attempt = new Attempt(aim, left, rng, meter);
     if (instance.limitsMoves()) {
-      return attempt.on(instance.inPhases(start.phaseOf)).multilevel().improve(start.processorOf, start.processorOf, left, 1);
+      return attempt
+          .on(instance.inPhases(start.phaseOf))
+          .multilevel()
+          .improve(start.processorOf, start.processorOf, left, 1);
     }
     return forest == null && Search.isFarFromBound(aim, start)
         ? model.constructBalanced(attempt, instance.processors())

@@ -7,8 +7,8 @@ import org.opsched.solver.compact.Rules;
 /**
  * How far a {@link Placement} is from its capacities, apart groups, order and move limit. The
  * search pays for breaches in its objective, so it can cross infeasible ground. One unit is one
- * clash, one arc that runs backwards, one move too many, one processor that must not be idle, or an overflow by a typical vertex's
- * memory.
+ * clash, one arc that runs backwards, one move too many, one processor that must not be idle, or an
+ * overflow by a typical vertex's memory.
  */
 final class RuleLedger {
   /** Even the smallest overflow costs this much, or the search would not bother to end it. */
@@ -51,7 +51,11 @@ final class RuleLedger {
   }
 
   boolean isClean() {
-    return overfull == 0 && clashes == 0 && disorder() == 0 && idle == 0 && staying >= rules.minStaying;
+    return overfull == 0
+        && clashes == 0
+        && disorder() == 0
+        && idle == 0
+        && staying >= rules.minStaying;
   }
 
   /** Returns all breaches together, in units. */

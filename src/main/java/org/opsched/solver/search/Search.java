@@ -1,10 +1,10 @@
 package org.opsched.solver.search;
 
-import java.util.function.Supplier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.opsched.primitive.Longs;
 import org.opsched.solver.compact.Forest;
 import org.opsched.solver.compact.Incumbent;
@@ -16,9 +16,9 @@ import org.opsched.work.Round;
 
 /**
  * The heuristic search: a small population of schedules, bred by multilevel cycles in the manner of
- * Sanders and Schulz (ALENEX 2012). A child is built afresh, by reheating a
- * parent, by coarsening where two parents agree, or in a way of the {@link Model}'s own. Large
- * instances keep one schedule, and improve disjoint parts of it where the model allows.
+ * Sanders and Schulz (ALENEX 2012). A child is built afresh, by reheating a parent, by coarsening
+ * where two parents agree, or in a way of the {@link Model}'s own. Large instances keep one
+ * schedule, and improve disjoint parts of it where the model allows.
  *
  * <p>Every round is a fixed list of tasks with their own seeds and work, so the number of threads
  * does not affect the result.
@@ -61,13 +61,15 @@ public final class Search {
   }
 
   /** Runs one multilevel cycle from nothing. It returns a schedule even if the meter has ended. */
-  public static Solution construct(Model model, Instance instance, long bound, long work, Rng rng, Meter meter) {
+  public static Solution construct(
+      Model model, Instance instance, long bound, long work, Rng rng, Meter meter) {
     // On a large graph the finest levels cost most, and are not worth the last thousandth.
     long goodEnough =
         instance.size() > MEDIUM && instance.graph().arcCount() > 0
             ? Longs.saturatedSum(bound, bound / 1000)
             : bound;
-    return model.construct(new Attempt(new Goal(instance, bound, goodEnough), work, rng, meter), null);
+    return model.construct(
+        new Attempt(new Goal(instance, bound, goodEnough), work, rng, meter), null);
   }
 
   /** Runs one multilevel cycle from a schedule; the result is never worse. */
@@ -86,7 +88,9 @@ public final class Search {
         probe < RESCHEDULING_PROBES && missed < best.responseTime && !meter.exhausted();
         probe++) {
       long target = probe == 0 ? bound : missed + (best.responseTime - missed) / 2;
-      best = best.orBetter(Tidying.fromHome(instance.inPhases(best.phaseOf), target, work, rng, meter));
+      best =
+          best.orBetter(
+              Tidying.fromHome(instance.inPhases(best.phaseOf), target, work, rng, meter));
       missed = best.responseTime > target ? target + 1 : missed;
     }
     return best;

@@ -1,15 +1,15 @@
 package org.opsched.solver.search;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.opsched.primitive.IntList;
 import org.opsched.solver.compact.CompactGraph;
 import org.opsched.solver.compact.Instance;
-import org.opsched.primitive.IntList;
 import org.opsched.solver.compact.Ledger;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.opsched.work.Rng;
 import org.opsched.solver.compact.Rules;
 import org.opsched.solver.compact.Scout;
 import org.opsched.solver.compact.Solution;
+import org.opsched.work.Rng;
 
 /**
  * Anneals an instance with about one vertex for each processor and phase, where a move alone
@@ -56,7 +56,9 @@ public final class Seating extends Annealer {
       double soft = SOFT * (double) Math.max(1, placement.responseTime());
       Energy energy = new SoftMaximum(heat * phaseTime, soft, soft / 2);
       energy.breachPrice =
-          rules == null ? 0 : phaseTime * Math.min(1, 4 * rules.typicalMemory / (1 + rules.meanCapacity));
+          rules == null
+              ? 0
+              : phaseTime * Math.min(1, 4 * rules.typicalMemory / (1 + rules.meanCapacity));
       Seating seating = new Seating(placement, objective, energy, alone, attempt.rng());
       seating.run(attempt.work() / HEATS.length, Double.POSITIVE_INFINITY, attempt.meter());
       best = seating.best().orBetter(best);

@@ -12,9 +12,7 @@ import org.opsched.run.Status;
 import org.opsched.run.StopReason;
 import org.opsched.work.BudgetShares;
 
-/**
- * One search for the fewest machines that reach a response time.
- */
+/** One search for the fewest machines that reach a response time. */
 public final class CountSearch<V> {
   /** A probe may take this fraction of what is left; most end well before that. */
   private static final int SHARES_PER_PROBE = 3;
@@ -119,8 +117,7 @@ public final class CountSearch<V> {
 
   private Found<V> result(PlacementProblem<V> problem) {
     if (best != null) {
-      return new Found<>(
-          best, shortlist.machines(bestRanks), (int) lowerBound, stopReason);
+      return new Found<>(best, shortlist.machines(bestRanks), (int) lowerBound, stopReason);
     }
     int most = shortlist.size();
     String range =

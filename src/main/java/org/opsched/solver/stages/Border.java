@@ -2,11 +2,11 @@ package org.opsched.solver.stages;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.opsched.primitive.IntList;
-import java.util.stream.IntStream;
 import java.util.List;
-import org.opsched.solver.cluster.Machines;
+import java.util.stream.IntStream;
+import org.opsched.primitive.IntList;
 import org.opsched.primitive.MarkedList;
+import org.opsched.solver.cluster.Machines;
 import org.opsched.solver.cluster.Nets;
 import org.opsched.solver.compact.Rules;
 

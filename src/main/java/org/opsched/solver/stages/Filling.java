@@ -1,8 +1,8 @@
 package org.opsched.solver.stages;
 
+import org.jspecify.annotations.Nullable;
 import org.opsched.primitive.IntList;
 import org.opsched.work.Meter;
-import org.jspecify.annotations.Nullable;
 import org.opsched.work.Rng;
 
 /**
@@ -221,7 +221,11 @@ final class Filling {
       double here = 1 + weight * (double) stage.time(v);
       double fit = (1 + remainder.relief[v]) / here;
       appeal[v] =
-          fit * fit * (prefersLarge ? here : 1) * (1 + 0.1 * line.later.degree(v)) * (0.5 + rng.nextDouble());
+          fit
+              * fit
+              * (prefersLarge ? here : 1)
+              * (1 + 0.1 * line.later.degree(v))
+              * (0.5 + rng.nextDouble());
       keepIfPossible(v, depth);
     }
   }

@@ -3,10 +3,10 @@ package org.opsched.solver.stages;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
-import org.opsched.primitive.IntList;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
+import org.opsched.primitive.IntList;
 
 /**
  * The best prefixes of one length, up to a width. A prefix is dropped at no loss if another has
@@ -74,7 +74,9 @@ final class Frontier {
     return prefixes;
   }
 
-  /** Each 64 prefixes have a word for each bit, so that one pass compares a prefix with them all. */
+  /**
+   * Each 64 prefixes have a word for each bit, so that one pass compares a prefix with them all.
+   */
   private void index(Prefix prefix, int number, List<long[]> columns) {
     if (number % 64 == 0) {
       columns.add(new long[64 * prefix.bits.length]);

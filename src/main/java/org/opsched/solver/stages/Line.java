@@ -1,20 +1,20 @@
 package org.opsched.solver.stages;
 
-import java.util.stream.IntStream;
-import java.util.Arrays;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import org.opsched.solver.cluster.ClusterInstance;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.opsched.primitive.Digraph;
 import org.opsched.primitive.ExactSum;
 import org.opsched.primitive.Longs;
+import org.opsched.solver.cluster.ClusterInstance;
 import org.opsched.solver.cluster.Machines;
 import org.opsched.solver.cluster.Nets;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import org.opsched.solver.cluster.Throughput;
 import org.opsched.solver.compact.Precedence;
 import org.opsched.solver.compact.Rules;
-import org.opsched.solver.cluster.Throughput;
 
 /**
  * Ordered stages as an assembly line that is filled from one end. Processors that can stand in for
@@ -63,7 +63,8 @@ final class Line {
   /** Whether any stage could be the next, and vertices differ in nothing but their time. */
   final boolean isSymmetric;
 
-  private Line(ClusterInstance instance, boolean mirrored, boolean minded, int[][] members, long unit) {
+  private Line(
+      ClusterInstance instance, boolean mirrored, boolean minded, int[][] members, long unit) {
     this.minded = minded;
     this.instance = instance;
     this.members = members;

@@ -1,18 +1,19 @@
 package org.opsched.solver.stages;
 
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Quantities of which a stage holds only so much, so that the open vertices must fit the processors
- * left: memory, {@link Worth}, and the bin-packing bounds that round each vertex's least time by a dual feasible
- * function (Fekete and Schepers, Math. Program. 91, 2001; Carlier, Clautiaux and Moukrim, Comput.
- * Oper. Res. 34, 2007). Only the few that come nearest to refuting the target are kept.
+ * left: memory, {@link Worth}, and the bin-packing bounds that round each vertex's least time by a
+ * dual feasible function (Fekete and Schepers, Math. Program. 91, 2001; Carlier, Clautiaux and
+ * Moukrim, Comput. Oper. Res. 34, 2007). Only the few that come nearest to refuting the target are
+ * kept.
  */
 final class Measures {
   private static final int KEPT = 4;

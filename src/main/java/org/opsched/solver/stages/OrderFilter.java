@@ -1,10 +1,10 @@
 package org.opsched.solver.stages;
 
-import org.opsched.solver.exact.Domains;
-import org.opsched.solver.exact.Filter;
 import java.util.Arrays;
 import org.opsched.primitive.Digraph;
 import org.opsched.solver.compact.Precedence;
+import org.opsched.solver.exact.Domains;
+import org.opsched.solver.exact.Filter;
 
 /**
  * Prunes by the order of the stages. A path between two fixed vertices orders their processors. So

@@ -1,12 +1,12 @@
 package org.opsched.solver.stages;
 
-import org.opsched.solver.search.Attempt;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.opsched.primitive.Digraph;
 import org.opsched.solver.cluster.Communities;
 import org.opsched.solver.compact.Contraction;
-import org.opsched.primitive.Digraph;
 import org.opsched.solver.compact.Instance;
-import java.util.stream.IntStream;
-import java.util.Objects;
+import org.opsched.solver.search.Attempt;
 
 /**
  * Makes communities send one way. Those on a cycle are merged if one processor could run them.
@@ -21,7 +21,8 @@ final class OrderedCommunities {
     Instance instance = attempt.instance();
     Instance coarse = communities.coarse;
     int[] cycleOfCommunity = Objects.requireNonNull(coarse.order()).later.strongComponents();
-    Contraction joined = communities.then(Communities.mergeWhole(attempt.on(coarse), cycleOfCommunity));
+    Contraction joined =
+        communities.then(Communities.mergeWhole(attempt.on(coarse), cycleOfCommunity));
     int[] groupOf = joined.expand(IntStream.range(0, joined.coarse.size()).toArray());
     int[] cycleOf = communities.expand(cycleOfCommunity);
     Digraph later = Objects.requireNonNull(instance.order()).later;
@@ -31,7 +32,8 @@ final class OrderedCommunities {
       for (int arc = later.firstArc[v]; arc < later.firstArc[v + 1]; arc++) {
         int next = later.head[arc];
         if (cycleOf[next] == cycleOf[v]) {
-          turns[next] = Math.max(turns[next], turns[v] + (sense * (groupOf[next] - groupOf[v]) < 0 ? 1 : 0));
+          turns[next] =
+              Math.max(turns[next], turns[v] + (sense * (groupOf[next] - groupOf[v]) < 0 ? 1 : 0));
         }
       }
     }

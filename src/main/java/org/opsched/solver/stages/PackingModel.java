@@ -1,14 +1,14 @@
 package org.opsched.solver.stages;
 
+import java.util.List;
 import org.opsched.solver.cluster.ClusterInstance;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
-import java.util.List;
-import org.opsched.work.Meter;
+import org.opsched.solver.compact.Rules;
 import org.opsched.solver.plain.PlainModel;
 import org.opsched.solver.search.Proof;
+import org.opsched.work.Meter;
 import org.opsched.work.Rng;
-import org.opsched.solver.compact.Rules;
 
 /**
  * Identical processors without edges or rules. Any assignment is then in order, so the beam fills

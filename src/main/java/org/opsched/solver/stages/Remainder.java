@@ -152,7 +152,8 @@ final class Remainder {
       boolean wasBest = leastOn[0][v] == c;
       relief[v] = v == due ? hopeless : Math.min(hopeless, least[wasBest ? 1 : 0][v]);
       double next = Math.min(relief[v] + stage, least[wasBest || leastOn[1][v] == c ? 2 : 1][v]);
-      worry[v] = relief[v] * (1 + aversion * relief[v] / (1 + stage)) + RUNNER_UP * (next - relief[v]);
+      worry[v] =
+          relief[v] * (1 + aversion * relief[v] / (1 + stage)) + RUNNER_UP * (next - relief[v]);
       long start = 0;
       for (int arc = line.earlier.firstArc[v]; arc < line.earlier.firstArc[v + 1]; arc++) {
         start = Math.max(start, earliestEnd[line.earlier.head[arc]]);

@@ -121,7 +121,9 @@ final class Stage {
     for (int at = flows.firstNet[v]; at < flows.firstNet[v + 1]; at++, steps++) {
       int e = flows.net[at];
       added +=
-          pins[e] == 0 ? border.charge[e] : pins[e] + 1 == flows.pinCount(e) ? -border.charge[e] : 0;
+          pins[e] == 0
+              ? border.charge[e]
+              : pins[e] + 1 == flows.pinCount(e) ? -border.charge[e] : 0;
     }
     return added;
   }
@@ -188,7 +190,11 @@ final class Stage {
         load -= sign * border.charge[e];
       }
       int placed = others + border.pinsPlaced[e];
-      owed += sign * (placed == 0 ? flows.cost[e] : placed + 1 == flows.pinCount(e) ? -flows.cost[e] : 0);
+      owed +=
+          sign
+              * (placed == 0
+                  ? flows.cost[e]
+                  : placed + 1 == flows.pinCount(e) ? -flows.cost[e] : 0);
     }
   }
 

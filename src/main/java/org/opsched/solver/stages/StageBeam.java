@@ -1,15 +1,15 @@
 package org.opsched.solver.stages;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.opsched.primitive.Longs;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
-import java.util.List;
-import org.opsched.primitive.Longs;
-import org.opsched.work.Meter;
-import org.jspecify.annotations.Nullable;
-import org.opsched.work.Rng;
 import org.opsched.solver.compact.Solution;
+import org.opsched.work.Meter;
+import org.opsched.work.Rng;
 
 /**
  * Builds one stage after another from one end, within a target, and keeps the best prefixes of each
@@ -70,8 +70,7 @@ final class StageBeam {
     this.line = line;
     this.rng = rng;
     dominance = new Dominance(line);
-    widest =
-        (int) Math.max(1, MAX_WORDS / 4 / (WORDS_PER_PREFIX + Prefix.empty(line).bits.length));
+    widest = (int) Math.max(1, MAX_WORDS / 4 / (WORDS_PER_PREFIX + Prefix.empty(line).bits.length));
     meter.spend(dominance.work());
   }
 

@@ -1,28 +1,28 @@
 package org.opsched.solver.stages;
 
-import java.util.Comparator;
-import org.opsched.solver.compact.Rules;
-import org.opsched.solver.compact.Contraction;
-import org.opsched.solver.search.Seating;
-import org.opsched.work.Round;
 import java.util.ArrayList;
-import org.opsched.solver.search.Attempt;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.opsched.solver.cluster.ClusterInstance;
 import org.opsched.solver.cluster.ClusterModel;
-import org.opsched.solver.exact.Domains;
-import org.opsched.solver.exact.Filter;
+import org.opsched.solver.compact.Contraction;
 import org.opsched.solver.compact.Forest;
-import org.opsched.solver.search.GreedyPacking;
-import org.opsched.solver.search.Homecoming;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
-import java.util.List;
-import org.opsched.work.Meter;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.opsched.solver.search.Proof;
-import org.opsched.work.Rng;
+import org.opsched.solver.compact.Rules;
 import org.opsched.solver.compact.Solution;
+import org.opsched.solver.exact.Domains;
+import org.opsched.solver.exact.Filter;
+import org.opsched.solver.search.Attempt;
+import org.opsched.solver.search.GreedyPacking;
+import org.opsched.solver.search.Homecoming;
+import org.opsched.solver.search.Proof;
+import org.opsched.solver.search.Seating;
+import org.opsched.work.Meter;
+import org.opsched.work.Rng;
+import org.opsched.work.Round;
 
 /** A cluster through which data must flow one way. */
 public final class StageModel extends ClusterModel {
@@ -80,7 +80,10 @@ public final class StageModel extends ClusterModel {
     // What is proven about communities is about no other schedule, and stays in this incumbent.
     Incumbent own =
         new Incumbent(
-            instance, sliced(attempt.withWork(attempt.work() / 8), null), attempt.goal().bound(), meter);
+            instance,
+            sliced(attempt.withWork(attempt.work() / 8), null),
+            attempt.goal().bound(),
+            meter);
     List<StageBeam> beams = beams(own, false, attempt.rng(), meter);
     race(beams, own, meter);
     Solution formed =
@@ -127,13 +130,20 @@ public final class StageModel extends ClusterModel {
         incumbent.instance.graph().arcCount() > 0
             && !ClusterInstance.of(incumbent.instance).machines.hasOnePrice();
     List<StageBeam> beams = beams(incumbent, minded, rng, meter);
-    race(beams, incumbent, meter.slice((long) (beamShare(incumbent.instance) * Math.min(standard, meter.expectedWork()))));
+    race(
+        beams,
+        incumbent,
+        meter.slice(
+            (long) (beamShare(incumbent.instance) * Math.min(standard, meter.expectedWork()))));
     if (minded) {
       // With all links at the least price, many more prefixes are equal, and refuting is quicker.
       beams.addAll(beams(incumbent, false, rng, meter));
     }
     return beams.stream()
-        .map(beam -> new Proof(() -> beam.isOpen(incumbent) ? shareOf(beam, beams) : 0, 0, 1, beam::advance))
+        .map(
+            beam ->
+                new Proof(
+                    () -> beam.isOpen(incumbent) ? shareOf(beam, beams) : 0, 0, 1, beam::advance))
         .toList();
   }
 
@@ -145,7 +155,9 @@ public final class StageModel extends ClusterModel {
 
   /** Annealing can do little without flows, and the beams can do little on a large graph. */
   private static double beamShare(Instance instance) {
-    return instance.size() > MAX_FOR_WIDE_BEAMS ? 0.15 : instance.graph().arcCount() > 0 ? 0.5 : 0.85;
+    return instance.size() > MAX_FOR_WIDE_BEAMS
+        ? 0.15
+        : instance.graph().arcCount() > 0 ? 0.5 : 0.85;
   }
 
   private static List<StageBeam> beams(Incumbent incumbent, boolean minded, Rng rng, Meter meter) {

@@ -1,6 +1,5 @@
 package org.opsched.solver.stages;
 
-import org.opsched.solver.search.GreedyPacking;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -16,6 +15,7 @@ import org.opsched.solver.cluster.Throughput;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Rules;
+import org.opsched.solver.search.GreedyPacking;
 import org.opsched.work.Meter;
 
 /**

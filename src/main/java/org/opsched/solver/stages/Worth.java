@@ -39,14 +39,16 @@ final class Worth {
 
   /** Returns the steps that {@link #of} takes. */
   static long work(Line line, long room) {
-    return ROUNDS * line.members.length * (line.size * (4 + Math.min(room, MAX_GRID) / 4));
+    return (long) ROUNDS * line.members.length * (line.size * (4 + Math.min(room, MAX_GRID) / 4));
   }
 
   static Worth of(Line line, long room) {
     Worth found = new Worth(line, room);
     double[] worth = new double[line.size];
     Arrays.setAll(
-        worth, v -> 1 + (double) Arrays.stream(line.time).mapToLong(row -> row[v]).reduce(room, Math::min));
+        worth,
+        v ->
+            1 + (double) Arrays.stream(line.time).mapToLong(row -> row[v]).reduce(room, Math::min));
     double highest = -1;
     double step = 0.15;
     for (int round = 0; round < ROUNDS; round++, step *= 0.98) {

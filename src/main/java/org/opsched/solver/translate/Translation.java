@@ -1,7 +1,5 @@
 package org.opsched.solver.translate;
 
-import org.opsched.graph.Pipelines;
-import java.util.function.UnaryOperator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -11,12 +9,14 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.opsched.graph.Cluster;
 import org.opsched.graph.Constraints;
 import org.opsched.graph.OperatorGraph;
+import org.opsched.graph.Pipelines;
 import org.opsched.graph.PlacementProblem;
 import org.opsched.graph.Schedule;
 import org.opsched.primitive.Digraph;
@@ -186,7 +186,7 @@ public final class Translation<V> {
             withHomes ? previousSlots(slots) : null,
             minStaying(),
             order,
- constraints.noIdle())
+            constraints.noIdle())
         : null;
   }
 

@@ -2,18 +2,18 @@ package org.opsched.solver.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.opsched.solver.compact.Instance;
-import org.opsched.run.NoSolutionException;
-import org.opsched.solver.phases.PhasedInstance;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.opsched.graph.PlacementProblem;
+import org.opsched.run.NoSolutionException;
 import org.opsched.solver.RandomClusters;
-import org.opsched.work.Rng;
+import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Rules;
 import org.opsched.solver.compact.Scout;
 import org.opsched.solver.compact.Solution;
+import org.opsched.solver.phases.PhasedInstance;
 import org.opsched.solver.translate.Translation;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
+import org.opsched.work.Rng;
 
 /** What the ledgers of clusters, stages and phases follow, against evaluation from scratch. */
 class LedgersTest {
@@ -38,7 +38,9 @@ class LedgersTest {
     for (int step = 0; step < 40; step++) {
       int v = rng.nextInt(instance.size());
       int to = rng.nextInt(instance.processors());
-      if (instance.pin(v) == Rules.FREE && placement.processorOf[v] != to && instance.allows(v, to)) {
+      if (instance.pin(v) == Rules.FREE
+          && placement.processorOf[v] != to
+          && instance.allows(v, to)) {
         move.grow(v, to, 3);
         placement.move(v, to);
       }

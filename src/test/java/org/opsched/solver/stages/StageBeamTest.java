@@ -2,30 +2,30 @@ package org.opsched.solver.stages;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.stream.IntStream;
-import org.opsched.solver.BruteForce;
-import org.opsched.graph.Cluster;
-import org.opsched.solver.ClusterEnumeration;
-import org.opsched.solver.cluster.ClusterInstance;
-import org.opsched.graph.Constraints;
-import org.opsched.solver.search.GreedyPacking;
 import java.util.HashMap;
-import org.opsched.solver.compact.Incumbent;
-import org.opsched.solver.compact.Instance;
 import java.util.List;
 import java.util.Map;
-import org.opsched.work.Meter;
-import org.opsched.run.NoSolutionException;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.opsched.graph.Cluster;
+import org.opsched.graph.Constraints;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.PlacementProblem;
 import org.opsched.graph.Processor;
-import org.opsched.solver.RandomClusters;
-import org.opsched.work.Rng;
-import java.util.SplittableRandom;
+import org.opsched.run.NoSolutionException;
 import org.opsched.run.Status;
+import org.opsched.solver.BruteForce;
+import org.opsched.solver.ClusterEnumeration;
+import org.opsched.solver.RandomClusters;
+import org.opsched.solver.cluster.ClusterInstance;
+import org.opsched.solver.compact.Incumbent;
+import org.opsched.solver.compact.Instance;
+import org.opsched.solver.search.GreedyPacking;
 import org.opsched.solver.translate.Translation;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
+import org.opsched.work.Meter;
+import org.opsched.work.Rng;
 
 /** The beam alone, from no schedule and no bound, so that no false rule can hide. */
 class StageBeamTest {

@@ -46,7 +46,7 @@ public final class LargeProfile {
                 forward,
                 false,
                 false,
- true));
+                true));
       }
       operators.add(
           new JobShape.Operator(name(index), index, parallelism, KEY_GROUPS, fixed, "", List.of()));

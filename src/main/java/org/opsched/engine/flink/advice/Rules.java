@@ -1,6 +1,5 @@
 package org.opsched.engine.flink.advice;
 
-import org.opsched.engine.flink.job.JobShape;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -12,6 +11,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jgrapht.alg.util.UnionFind;
 import org.opsched.engine.flink.job.Consent;
+import org.opsched.engine.flink.job.JobShape;
 import org.opsched.engine.flink.job.Placement;
 import org.opsched.engine.flink.job.Profile;
 import org.opsched.engine.flink.job.Rescaling;

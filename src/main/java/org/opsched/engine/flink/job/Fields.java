@@ -1,9 +1,9 @@
 package org.opsched.engine.flink.job;
 
-import java.util.Arrays;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;

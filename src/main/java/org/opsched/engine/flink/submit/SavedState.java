@@ -1,7 +1,7 @@
 package org.opsched.engine.flink.submit;
 
-import java.io.FileNotFoundException;
 import java.io.DataInputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;

@@ -22,7 +22,8 @@ final class Commands {
 
   /** On a busy machine a source can be silent for the whole of a short watch. */
   static void profile(String url, Path profile) throws Exception {
-    CliRun brief = CliRun.of("flink", "profile", url, "--seconds", 0.2, "--timeout", 120, "-o", profile);
+    CliRun brief =
+        CliRun.of("flink", "profile", url, "--seconds", 0.2, "--timeout", 120, "-o", profile);
     if (brief.err().contains("emitted nothing")) {
       run("flink", "profile", url, "--seconds", 5, "--timeout", 120, "-o", profile);
     } else {

@@ -3,10 +3,10 @@ package org.opsched.engine.flink.submit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.Map;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -84,8 +84,11 @@ class TransportTest {
 
   @Test
   void nullsPassACutAsTheyPassedTheChain() throws Exception {
-    StreamExecutionEnvironment env = StreamExecutionEnvironment.createLocalEnvironment(1,
- Configuration.fromMap(Map.of("taskmanager.numberOfTaskSlots", "2", "rest.bind-address", "localhost")));
+    StreamExecutionEnvironment env =
+        StreamExecutionEnvironment.createLocalEnvironment(
+            1,
+            Configuration.fromMap(
+                Map.of("taskmanager.numberOfTaskSlots", "2", "rest.bind-address", "localhost")));
     env.fromSequence(1, 3)
         .map(n -> n == 1 ? null : n)
         .map(
@@ -111,7 +114,8 @@ class TransportTest {
         new StreamExecutionEnvironment(new Configuration().set(DeploymentOptions.TARGET, target));
     env.fromSequence(1, 3).sinkTo(new DiscardingSink<>());
     StreamGraph job = env.getStreamGraph();
-    job.setSavepointRestoreSettings(SavepointRestoreSettings.forPath(Path.of("target/no-savepoint").toUri().toString()));
+    job.setSavepointRestoreSettings(
+        SavepointRestoreSettings.forPath(Path.of("target/no-savepoint").toUri().toString()));
     return job;
   }
 }
