@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,13 +39,14 @@ public final class ClusterEnumeration {
   }
 
   /** Returns each valid assignment's response time, in its best phases. */
-  public static Map<int[], Long> leastTimes(PlacementProblem<Integer> problem) {
+  public static Map<List<Integer>, Long> leastTimes(PlacementProblem<Integer> problem) {
     int size = problem.graph().operatorCount();
     List<int[]> phasings = problem.isOneRun() ? phasings(problem.graph()) : List.of(new int[size]);
-    Map<int[], Long> times = new IdentityHashMap<>();
+    Map<List<Integer>, Long> times = new HashMap<>();
     for (int[] on : tuples(size, problem.processors())) {
       if (isValid(problem, on)) {
-        phasings.forEach(phases -> times.merge(on, responseTime(problem, on, phases), Math::min));
+        List<Integer> key = Arrays.stream(on).boxed().toList();
+        phasings.forEach(phases -> times.merge(key, responseTime(problem, on, phases), Math::min));
       }
     }
     return times;

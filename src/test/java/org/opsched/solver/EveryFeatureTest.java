@@ -20,7 +20,7 @@ class EveryFeatureTest {
   @Property(seed = "1", tries = 250)
   void everySolverAgreesWithEnumeration(@ForAll long seed) {
     PlacementProblem<Integer> problem = RandomClusters.withAnything(seed, 5);
-    Map<int[], Long> times = ClusterEnumeration.leastTimes(problem);
+    Map<List<Integer>, Long> times = ClusterEnumeration.leastTimes(problem);
     List<Scheduler> schedulers =
         new ArrayList<>(List.of(Schedulers.fast(), Schedulers.auto(), Schedulers.exact()));
     if (!problem.isOneRun() && seed % 4 == 0) {
@@ -42,7 +42,7 @@ class EveryFeatureTest {
     }
   }
 
-  private static void check(Schedule<Integer> found, Map<int[], Long> times) {
+  private static void check(Schedule<Integer> found, Map<List<Integer>, Long> times) {
     PlacementProblem<Integer> problem = found.problem();
     long optimum = Collections.min(times.values());
     int size = problem.graph().operatorCount();
@@ -64,7 +64,9 @@ class EveryFeatureTest {
               .filter(each -> times.get(each) == optimum)
               .mapToLong(
                   each ->
-                      previous.keySet().stream().filter(v -> previous.get(v) != each[v]).count())
+                      previous.keySet().stream()
+                          .filter(v -> !previous.get(v).equals(each.get(v)))
+                          .count())
               .min()
               .orElseThrow();
       assertThat(found.moves()).as(found.solver()).hasSize((int) fewest);

@@ -99,7 +99,7 @@ class InFlightRecordsTest {
             .getHistory()
             .getLatestCompletedCheckpoint()
             .getExternalPath();
-    assertThat(new SavedState(SavepointRestoreSettings.forPath(checkpoint), CODE).all())
+    assertThat(new SavedState(SavepointRestoreSettings.forPath(checkpoint), CODE, false).all())
         .anyMatch(SavedState::hasRecordsInFlight);
   }
 
