@@ -31,6 +31,7 @@ public final class Constraints<V> {
   private final Map<V, Long> memory;
   private final OptionalLong memoryPerProcessor;
   private final Map<V, Integer> previous;
+  private final Map<V, Integer> previousPhases;
   private final OptionalInt maxMoves;
   private final double slack;
   private final boolean ordered;
@@ -44,6 +45,7 @@ public final class Constraints<V> {
     memory = frozen(builder.memory);
     memoryPerProcessor = builder.memoryPerProcessor;
     previous = frozen(builder.previous);
+    previousPhases = frozen(builder.previousPhases);
     maxMoves = builder.maxMoves;
     slack = builder.slack;
     ordered = builder.ordered;
@@ -74,6 +76,7 @@ public final class Constraints<V> {
     builder.memory.putAll(memory);
     builder.memoryPerProcessor = memoryPerProcessor;
     builder.previous.putAll(previous);
+    builder.previousPhases.putAll(previousPhases);
     builder.maxMoves = maxMoves;
     builder.slack = slack;
     builder.ordered = ordered;
@@ -112,6 +115,11 @@ public final class Constraints<V> {
   /** Returns where operators run now. Those that it omits move for free. */
   public Map<V, Integer> previous() {
     return previous;
+  }
+
+  /** Returns the phases in which operators run now, as far as they were given. */
+  public Map<V, Integer> previousPhases() {
+    return previousPhases;
   }
 
   /** Returns the most operators that may leave their previous processor, if that is limited. */
@@ -183,6 +191,7 @@ public final class Constraints<V> {
     private final Map<V, Long> memory = new LinkedHashMap<>();
     private OptionalLong memoryPerProcessor = OptionalLong.empty();
     private final Map<V, Integer> previous = new LinkedHashMap<>();
+    private final Map<V, Integer> previousPhases = new LinkedHashMap<>();
     private OptionalInt maxMoves = OptionalInt.empty();
     private double slack;
     private boolean ordered;
@@ -245,6 +254,25 @@ public final class Constraints<V> {
       knowsPrevious = true;
       previous.clear();
       previous.putAll(assignment);
+      return this;
+    }
+
+    /** Sets where operators run now and, for one run, in which phases. */
+    public Builder<V> previous(Schedule<? extends V> schedule) {
+      return previous(schedule.assignment())
+          .previousPhases(schedule.problem().isOneRun() ? schedule.phases() : Map.of());
+    }
+
+    /**
+     * Sets the phases in which the {@link #previous} assignment runs, so that one run is never
+     * worse than it is now. A change of phase is not a move.
+     */
+    public Builder<V> previousPhases(Map<? extends V, Integer> phases) {
+      phases.forEach(
+          (operator, phase) ->
+              requireNotNegative(phase, "the previous phase of '" + operator + "'"));
+      previousPhases.clear();
+      previousPhases.putAll(phases);
       return this;
     }
 

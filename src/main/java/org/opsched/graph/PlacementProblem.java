@@ -60,6 +60,7 @@ public final class PlacementProblem<V> {
     constraints.apart().forEach(group -> requireKnown(group, "an apart group"));
     requireKnown(constraints.memory().keySet(), "a memory need");
     requireKnown(constraints.previous().keySet(), "the previous assignment");
+    requireKnown(constraints.previousPhases().keySet(), "the previous phases");
     requireKnown(constraints.backward(), "a backward mark");
     long room = Long.MAX_VALUE;
     for (Map.Entry<V, Long> need : constraints.memory().entrySet()) {

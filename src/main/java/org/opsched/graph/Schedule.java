@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
@@ -262,11 +263,20 @@ public final class Schedule<V> implements Result<Long> {
 
   /** Builds the map from each operator to its processor, in the graph's order. */
   public Map<V, Integer> assignment() {
-    Map<V, Integer> assignment = new LinkedHashMap<>();
+    return byOperator(this::processorAt);
+  }
+
+  /** Builds the map from each operator to its phase, in the graph's order. */
+  public Map<V, Integer> phases() {
+    return byOperator(this::phaseAt);
+  }
+
+  private Map<V, Integer> byOperator(IntUnaryOperator valueAt) {
+    Map<V, Integer> values = new LinkedHashMap<>();
     for (int index = 0; index < processorAt.length; index++) {
-      assignment.put(problem.graph().operators().get(index), processorAt[index]);
+      values.put(problem.graph().operators().get(index), valueAt.applyAsInt(index));
     }
-    return Collections.unmodifiableMap(assignment);
+    return Collections.unmodifiableMap(values);
   }
 
   /** Lists one processor's operators, in the graph's order. */

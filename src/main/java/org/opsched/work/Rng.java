@@ -25,6 +25,11 @@ public final class Rng {
     return (nextLong() >>> 11) * 0x1.0p-53;
   }
 
+  /** Returns a generator that will draw the same numbers as this one. */
+  public Rng copy() {
+    return new Rng(state);
+  }
+
   /** Returns an independent generator. */
   public Rng split() {
     return new Rng(nextLong());

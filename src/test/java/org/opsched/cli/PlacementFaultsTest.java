@@ -28,7 +28,8 @@ class PlacementFaultsTest {
     "run-needless-move, --one-run, 'Moves: 0'",
     "run-huge-costs, --one-run, 'Response time  28308776767072 (OPTIMAL'",
     "empty-stages, --no-idle, 'Response time  30 (OPTIMAL'",
-    "empty-stages, --no-idle, stage 4"
+    "empty-stages, --no-idle, stage 4",
+    "stages-tight-racks, --ordered, 'Response time  1408 (OPTIMAL'"
   })
   void isScheduledRightly(String name, String option, String expected) {
     assertThat(CliRun.of("schedule", file(name), option).out()).contains(expected);
@@ -38,6 +39,17 @@ class PlacementFaultsTest {
   void tooFewOperatorsForEveryProcessorAreInfeasible() {
     CliRun run = CliRun.of("schedule", file("empty-stages"), "--no-idle", "-p", 10);
     assertThat(run.out() + run.err()).contains("can fill only 9 of 10");
+  }
+
+  @Test
+  void asManyOperatorsAsProcessorsGetOneEach() {
+    OperatorGraph.Builder<Integer> chain = OperatorGraph.builder();
+    IntStream.range(0, 300).forEach(v -> chain.operator(v, 1));
+    IntStream.range(1, 300).forEach(v -> chain.edge(v - 1, v, 50));
+    PlacementProblem<Integer> problem =
+        PlacementProblem.of(chain.build(), 300)
+            .withConstraints(Constraints.<Integer>builder().noIdle(true).build());
+    assertThat(Schedulers.fast().schedule(problem).loads()).hasSize(300);
   }
 
   @Test

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.opsched.graph.Constraints;
 import org.opsched.graph.Flow;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.PlacementProblem;
@@ -103,6 +104,27 @@ class OneRunTest {
     double stated = (double) schedule.responseTime();
     assertThat(BatchSimulation.run(schedule, batches))
         .isBetween(stated * (1 - 1e-9), stated * (1 + 3.0 * size / batches));
+  }
+
+  @Property(seed = "4", tries = 25)
+  void reschedulingAResultNeverMakesItWorseAndAutoIsNoWorseThanFast(@ForAll long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
+    OperatorGraph.Builder<Integer> plan = OperatorGraph.builder();
+    IntStream.range(0, 40).forEach(v -> plan.operator(v, random.nextLong(1, 100)));
+    for (int v = 1; v < 40; v++) {
+      plan.flow(
+          new Flow<>(v, List.of(random.nextInt(v)), random.nextLong(30), random.nextBoolean()));
+    }
+    PlacementProblem<Integer> problem = PlacementProblem.of(plan.build(), 4).asOneRun();
+    Schedule<Integer> first = Schedulers.auto().schedule(problem);
+    assertThat(first.responseTime())
+        .isLessThanOrEqualTo(Schedulers.fast().schedule(problem).responseTime());
+    Schedule<Integer> again =
+        Schedulers.fast()
+            .schedule(
+                problem.withConstraints(Constraints.<Integer>builder().previous(first).build()));
+    assertThat(again.responseTime()).isLessThanOrEqualTo(first.responseTime());
+    assertThat(again.moves().isEmpty() || again.responseTime() < first.responseTime()).isTrue();
   }
 
   @Test

@@ -135,15 +135,24 @@ public final class GraphJson {
     }
   }
 
+  private static <V> void writeNumbers(
+      JsonGenerator json, String key, Map<V, Integer> numbers, OperatorGraph<V> graph)
+      throws IOException {
+    json.writeObjectFieldStart(key);
+    for (Map.Entry<V, Integer> entry : numbers.entrySet()) {
+      json.writeNumberField(graph.nameOf(entry.getKey()), entry.getValue());
+    }
+    json.writeEndObject();
+  }
+
   private static <V> void writePrevious(
       JsonGenerator json, Constraints<V> constraints, OperatorGraph<V> graph) throws IOException {
     if (!constraints.previous().isEmpty()) {
       json.writeObjectFieldStart("previous");
-      json.writeObjectFieldStart("assignment");
-      for (Map.Entry<V, Integer> home : constraints.previous().entrySet()) {
-        json.writeNumberField(graph.nameOf(home.getKey()), home.getValue());
+      writeNumbers(json, "assignment", constraints.previous(), graph);
+      if (!constraints.previousPhases().isEmpty()) {
+        writeNumbers(json, "phases", constraints.previousPhases(), graph);
       }
-      json.writeEndObject();
       if (constraints.maxMoves().isPresent()) {
         json.writeNumberField("maxMoves", constraints.maxMoves().getAsInt());
       }

@@ -224,6 +224,7 @@ final class NativeJsonReader {
     for (String key = cursor.nextKey(); key != null; key = cursor.nextKey()) {
       switch (key) {
         case "assignment" -> assignment = JsonValues.assignment(parser);
+        case "phases" -> collector.constraints.previousPhases(JsonValues.assignment(parser));
         case "maxMoves" ->
             collector.constraints.maxMoves(
                 JsonValues.wholeNumber(parser, "\"maxMoves\"", 0, Integer.MAX_VALUE));

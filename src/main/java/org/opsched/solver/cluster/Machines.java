@@ -171,6 +171,10 @@ public final class Machines {
     return factor.compareTo(BigDecimal.ONE) == 0;
   }
 
+  public BigDecimal topSpeed() {
+    return Arrays.stream(type).map(Type::speed).reduce(BigDecimal::max).orElseThrow();
+  }
+
   public BigDecimal totalSpeed() {
     return Arrays.stream(type).map(Type::speed).reduce(BigDecimal.ZERO, BigDecimal::add);
   }

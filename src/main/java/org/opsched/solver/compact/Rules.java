@@ -177,50 +177,34 @@ public final class Rules {
     return processors;
   }
 
-  /** Returns the same rules with another move limit. */
-  public Rules withMinStaying(int least) {
+  private Rules with(int[] pins, long[] room, int leastStaying, @Nullable Precedence arcs) {
     return new Rules(
-        pin,
+        pins,
         memory,
-        capacity,
+        room,
         apartGroups,
         groupWeight,
         homes,
-        least,
+        leastStaying,
         typicalMemory,
-        order,
+        arcs,
         noIdle);
+  }
+
+  /** Returns the same rules with another move limit. */
+  public Rules withMinStaying(int least) {
+    return with(pin, capacity, least, order);
   }
 
   /** Returns the same rules with a share more memory on each processor. */
   public Rules withMoreMemory(double share) {
     long[] more = Arrays.stream(capacity).map(room -> Longs.raisedBy(room, share)).toArray();
-    return new Rules(
-        pin,
-        memory,
-        more,
-        apartGroups,
-        groupWeight,
-        homes,
-        minStaying,
-        typicalMemory,
-        order,
-        noIdle);
+    return with(pin, more, minStaying, order);
   }
 
   /** Returns the same rules without the order. */
   public Rules unordered() {
-    return new Rules(
-        pin,
-        memory,
-        capacity,
-        apartGroups,
-        groupWeight,
-        homes,
-        minStaying,
-        typicalMemory,
-        null,
-        noIdle);
+    return with(pin, capacity, minStaying, null);
   }
 
   /** Returns rules that every assignment keeps, and under which processors are stages. */
@@ -237,17 +221,7 @@ public final class Rules {
     return rules == null
         ? new Rules(
             pin, new long[pin.length], new long[processors], new int[0][], null, 0, null, false)
-        : new Rules(
-            pin,
-            rules.memory,
-            rules.capacity,
-            rules.apartGroups,
-            rules.groupWeight,
-            rules.homes,
-            rules.minStaying,
-            rules.typicalMemory,
-            rules.order,
-            rules.noIdle);
+        : rules.with(pin, rules.capacity, rules.minStaying, rules.order);
   }
 
   private long[] capacitiesOf(int[] chosen) {

@@ -1,10 +1,12 @@
 package org.opsched.solver.phases;
 
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import org.opsched.primitive.Longs;
 import org.opsched.primitive.Sorting;
 import org.opsched.solver.bound.SimpleBounds;
 import org.opsched.solver.cluster.ClusterInstance;
@@ -23,6 +25,9 @@ public final class LonePipelines {
     Incumbent solve(Instance stream, double effort, Meter meter);
   }
 
+  /** A closer look at a pipeline takes a pass over the processors, and so many are made at most. */
+  private static final int MAX_CELLS = 1 << 17;
+
   /** The best time known for each pipeline; at first only an estimate. */
   final long[] time;
 
@@ -30,14 +35,20 @@ public final class LonePipelines {
   private final PhasedInstance instance;
   private final long[] leastTime;
 
-  /** Takes the bounds that need no search, in O(n + m + p) for each pipeline's n and m. */
+  /** Takes the bounds that need no search, in near-linear time. */
   LonePipelines(PhasedInstance instance) {
     this.instance = instance;
     charges = instance.charges;
-    leastTime = new long[charges.work.length];
-    for (int pipeline = 0; pipeline < leastTime.length; pipeline++) {
-      Instance alone = alone(pipeline);
-      leastTime[pipeline] = Math.max(SimpleBounds.local(alone.relaxation()), alone.quickBound());
+    BigDecimal topSpeed = instance.machines.topSpeed();
+    leastTime =
+        Arrays.stream(charges.heaviest).map(cost -> Longs.ceilDiv(cost, topSpeed)).toArray();
+    int[] largestFirst = Sorting.descending(charges.work);
+    for (int rank = 0;
+        rank < Math.min(leastTime.length, MAX_CELLS / instance.processors());
+        rank++) {
+      Instance alone = alone(largestFirst[rank]);
+      leastTime[largestFirst[rank]] =
+          Math.max(SimpleBounds.local(alone.relaxation()), alone.quickBound());
     }
     time = leastTime.clone();
   }
@@ -45,12 +56,17 @@ public final class LonePipelines {
   /** Solves each pipeline of several parts, the longest first, while the meter lasts. */
   void solveEach(Solver solver, double effort, Meter meter) {
     for (int pipeline : Sorting.descending(leastTime)) {
-      if (charges.partsIn[pipeline].length > 1 && meter.spend(2000)) {
+      if (charges.partsIn[pipeline].length > 1 && meter.spend(setUpWork())) {
         Incumbent solved = solver.solve(alone(pipeline), effort, meter);
         leastTime[pipeline] = Math.max(leastTime[pipeline], solved.bound());
         time[pipeline] = solved.value();
       }
     }
+  }
+
+  /** Returns the steps that it takes to pose a part, besides those for its size. */
+  long setUpWork() {
+    return 2000 + 100L * instance.processors();
   }
 
   /** Returns the bound on the run that weighs {@code few} pipelines exactly. */

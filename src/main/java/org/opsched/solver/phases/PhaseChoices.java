@@ -103,7 +103,7 @@ final class PhaseChoices {
   }
 
   private void solve(long phase, Meter meter) {
-    if (!leastTimeOf.containsKey(phase) && meter.spend(2000)) {
+    if (!leastTimeOf.containsKey(phase) && meter.spend(lone.setUpWork())) {
       long proven = solver.solve(lone.alone(members(phase)), effort, meter).bound();
       leastTimeOf.put(phase, Math.max(proven, leastTime(phase)));
     }

@@ -2,6 +2,7 @@ package org.opsched.solver.phases;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.opsched.solver.cluster.ClusterModel;
 import org.opsched.solver.compact.Contraction;
@@ -9,6 +10,7 @@ import org.opsched.solver.compact.Enumerator;
 import org.opsched.solver.compact.Forest;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
+import org.opsched.solver.compact.Rules;
 import org.opsched.solver.compact.Solution;
 import org.opsched.solver.search.Attempt;
 import org.opsched.solver.search.Goal;
@@ -24,6 +26,7 @@ import org.opsched.work.Rng;
  */
 public final class PhaseModel extends Model {
   private static final int PHASE_ATTEMPTS = 24;
+  private static final long SHIFTING_WORK = 200_000;
   private static final long WORK_PER_VERTEX = 2500;
 
   private final ClusterModel stream;
@@ -52,6 +55,22 @@ public final class PhaseModel extends Model {
   @Override
   public Solution constructBalanced(Attempt attempt, int parts) {
     return stream.constructBalanced(inLikelyPhases(attempt), parts);
+  }
+
+  /** With every vertex pinned, an anneal only shifts pipelines. */
+  @Override
+  public int[] phasesFor(Attempt attempt, int[] processorOf) {
+    Instance instance = attempt.instance();
+    Attempt pinned =
+        attempt.on(instance.withRules(Rules.pinning(processorOf, null, instance.processors())));
+    long work = attempt.work() + Math.min(SHIFTING_WORK, WORK_PER_VERTEX * instance.size());
+    return Stream.of(pinned, inLikelyPhases(pinned))
+        .flatMap(
+            start ->
+                Stream.of(1, 4).map(heat -> start.multilevel().polish(processorOf, work, heat)))
+        .reduce(Solution::orBetter)
+        .orElseThrow()
+        .phaseOf;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package org.opsched.solver.portfolio;
 
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.opsched.graph.PlacementProblem;
 import org.opsched.graph.Schedule;
 import org.opsched.run.NoSolutionException;
@@ -8,9 +10,12 @@ import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Solution;
 import org.opsched.solver.phases.PhasedInstance;
+import org.opsched.solver.search.Attempt;
+import org.opsched.solver.search.Goal;
 import org.opsched.solver.search.GreedyPacking;
 import org.opsched.solver.translate.Translation;
 import org.opsched.work.Meter;
+import org.opsched.work.Rng;
 
 /**
  * One call of a scheduler that honours constraints: translation and a first schedule on the way in;
@@ -26,6 +31,9 @@ final class Call<V> {
   private final Translation<V> translation;
   private final Meter whole;
 
+  /** The previous assignment, completed and in its best phases; null if there is none. */
+  private @Nullable Solution previous;
+
   private Call(PlacementProblem<V> problem, Meter whole) {
     this.whole = whole;
     Meter searching =
@@ -38,17 +46,42 @@ final class Call<V> {
   /** Translates a problem, and finds its first schedule. */
   static <V> Call<V> start(PlacementProblem<V> problem, Meter meter) {
     Call<V> call = new Call<>(problem, meter);
-    int[] previous = call.translation.previous();
-    call.run.start(previous == null ? null : call.completed(previous));
+    call.run.start(call.adopt(problem.constraints().previousPhases()));
     return call;
   }
 
   /** Translates a schedule's problem, and runs one multilevel cycle from that schedule. */
   static <V> Call<V> from(Schedule<V> start, Meter meter) {
     Call<V> call = new Call<>(start.problem(), meter);
+    call.adopt(start.problem().constraints().previousPhases());
+    Map<V, Integer> phases = start.problem().isOneRun() ? start.phases() : Map.of();
     call.run.refine(
-        call.completed(call.translation.slotsOf(start)), call.translation.phasesOf(start));
+        call.completed(call.translation.slotsOf(start)), call.translation.phasesOf(phases));
     return call;
+  }
+
+  private @Nullable Solution adopt(Map<V, Integer> phases) {
+    int[] homes = translation.previous();
+    if (homes != null) {
+      int[] slots = completed(homes);
+      Instance instance = translation.instance().inPhases(translation.phasesOf(phases));
+      Attempt attempt =
+          new Attempt(
+              Goal.of(run.incumbent()).on(instance),
+              FirstSchedule.work(instance),
+              run.rng,
+              run.meter);
+      previous = instance.inPhases(run.model.phasesFor(attempt, slots)).evaluate(slots);
+    }
+    return previous;
+  }
+
+  /** Tidying can lower the response time by luck, so a longer search first gets what fast would. */
+  void matchFast() {
+    Incumbent incumbent = run.incumbent();
+    if (incumbent.best().feasible && !incumbent.isSettled()) {
+      run.offer(tidy(Thoroughness.QUICK, run.rng.copy()));
+    }
   }
 
   /** Places greedily the operators that an assignment omits. */
@@ -75,24 +108,28 @@ final class Call<V> {
               "no assignment that meets the constraints was found within the budget, though one may exist",
               unsettled);
     }
-    int[] previous = translation.previous();
-    Solution tidy =
-        previous == null ? onFewProcessors(thoroughness) : withFewMoves(previous, thoroughness);
+    Solution tidy = tidy(thoroughness, run.rng);
     return translation
         .toSchedule(tidy.processorOf, tidy.phaseOf)
         .withLowerBound(incumbent.bound())
         .withOrigin(solver, incumbent.isSettled() ? incumbent.aim().reason() : unsettled);
   }
 
-  private Solution onFewProcessors(Thoroughness thoroughness) {
+  private Solution tidy(Thoroughness thoroughness, Rng rng) {
+    return previous == null
+        ? onFewProcessors(thoroughness, rng)
+        : withFewMoves(previous, thoroughness, rng);
+  }
+
+  private Solution onFewProcessors(Thoroughness thoroughness, Rng rng) {
     Incumbent incumbent = run.incumbent();
     long work = Math.max(FirstSchedule.work(incumbent.instance) / 2, run.meter.spent() / 64);
     long proofWork = thoroughness.proofWork(incumbent.instance.size());
     return run.expanded(
-        FewestProcessors.tidy(run, work, proofWork, allowance(4 * work + proofWork)));
+        FewestProcessors.tidy(run, work, proofWork, rng, allowance(4 * work + proofWork)));
   }
 
-  private Solution withFewMoves(int[] previous, Thoroughness thoroughness) {
+  private Solution withFewMoves(Solution home, Thoroughness thoroughness, Rng rng) {
     Incumbent incumbent = run.incumbent();
     Instance instance = translation.withHomes();
     long work = thoroughness.homecomingWork(FirstSchedule.work(instance));
@@ -100,7 +137,8 @@ final class Call<V> {
         incumbent.aim().tolerable(incumbent.value(), translation.slack()),
         run,
         instance,
-        completed(previous),
+        home,
+        rng,
         allowance(Math.max(work, run.meter.spent() / 4)));
   }
 

@@ -48,18 +48,20 @@ final class FewestMoves {
    *
    * @param limit is no less than the time of the run's best schedule
    * @param instance knows each operator's previous processor
-   * @param previous the previous assignment, completed
+   * @param home the previous assignment, completed
    */
-  static Solution within(long limit, Run run, Instance instance, int[] previous, Meter meter) {
+  static Solution within(
+      long limit, Run run, Instance instance, Solution home, Rng rng, Meter meter) {
+    int[] previous = home.processorOf;
     Solution found = run.expanded(run.incumbent().best());
     FewestMoves search = new FewestMoves(run.model, instance, limit, found);
     search.offer(instance.inPhases(found.phaseOf).evaluate(previous));
-    search.offer(instance.evaluate(previous));
+    search.offer(instance.inPhases(home.phaseOf).evaluate(previous));
     boolean small = instance.size() <= Prover.SMALL && run.model.canEnumerate(instance);
     if (small && search.prove(meter.slice(meter.remaining() / FIRST_PROOF_FRACTION))) {
       return search.best;
     }
-    search.anneal(previous, meter.remaining() / (small ? 2 * ROUNDS : ROUNDS), run.rng, meter);
+    search.anneal(previous, meter.remaining() / (small ? 2 * ROUNDS : ROUNDS), rng, meter);
     if (small) {
       search.prove(meter);
     }

@@ -44,11 +44,11 @@ final class FewestProcessors {
 
   private Solution best;
 
-  private FewestProcessors(Run run, long work) {
+  private FewestProcessors(Run run, long work, Rng rng) {
     this.work = work;
     model = run.model;
     instance = run.incumbent().instance;
-    rng = run.rng;
+    this.rng = rng;
     Solution found = run.incumbent().best();
     limit = found.responseTime;
     used = IntStream.range(0, instance.processors()).toArray();
@@ -62,8 +62,8 @@ final class FewestProcessors {
    * @param work the work of one short search
    * @param proofWork the work for branch and bound
    */
-  static Solution tidy(Run run, long work, long proofWork, Meter meter) {
-    FewestProcessors tidying = new FewestProcessors(run, work);
+  static Solution tidy(Run run, long work, long proofWork, Rng rng, Meter meter) {
+    FewestProcessors tidying = new FewestProcessors(run, work, rng);
     Instance instance = tidying.instance;
     Meter proving = meter.slice(run.model.canEnumerate(instance) ? proofWork : 0);
     tidying.dropProcessors(meter, proving);

@@ -1,8 +1,6 @@
 package org.opsched.solver.portfolio;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.opsched.solver.compact.Enumerator;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
@@ -50,20 +48,15 @@ final class FirstSchedule {
             .allMatch(load -> load < instance.graph().totalCost)) {
       Arrays.setAll(assignment, v -> v);
     }
-    boolean allowed =
-        IntStream.range(0, assignment.length).allMatch(v -> instance.allows(v, assignment[v]));
-    return instance.evaluate(allowed ? assignment : GreedyPacking.pack(instance, assignment));
+    return instance.evaluate(GreedyPacking.mended(instance, assignment));
   }
 
-  static void find(Run run, int @Nullable [] previous) {
+  static void find(Run run) {
     Incumbent incumbent = run.incumbent();
     Rng rng = run.rng;
     Meter meter = run.meter;
     Instance instance = incumbent.instance;
     long bound = incumbent.bound();
-    if (previous != null) {
-      incumbent.offer(Search.improve(instance, bound, previous, work(instance), rng, meter));
-    }
     if (incumbent.isSettled()) {
       return;
     }

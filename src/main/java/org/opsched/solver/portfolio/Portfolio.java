@@ -63,6 +63,7 @@ public final class Portfolio implements Scheduler {
     if (thoroughness == Thoroughness.QUICK) {
       return call.finish(name, run.meter.stopReason(), thoroughness);
     }
+    call.matchFast();
     run.deepen();
     run.improve(standard, thoroughness == Thoroughness.EXHAUSTIVE);
     // Patience is part of the default limit on work, and a yes or no needs no tidy witness.

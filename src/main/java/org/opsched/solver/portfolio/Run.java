@@ -96,8 +96,17 @@ final class Run {
   }
 
   /** Finds the first schedule, which is no worse than a previous assignment. */
-  void start(int @Nullable [] previous) {
-    FirstSchedule.find(this, previous == null ? null : contraction.project(previous));
+  void start(@Nullable Solution previous) {
+    if (previous != null) {
+      refine(previous.processorOf, previous.phaseOf);
+    }
+    FirstSchedule.find(this);
+  }
+
+  /** Takes a schedule of the instance that was given. */
+  void offer(Solution fine) {
+    incumbent.offer(
+        incumbent.instance.inPhases(fine.phaseOf).evaluate(contraction.project(fine.processorOf)));
   }
 
   /** Runs one multilevel cycle from a schedule. */

@@ -77,9 +77,7 @@ final class BalancedStart {
               meter);
       followPins(partOf, rules.pin, instance.machineClasses());
     }
-    boolean allowed =
-        IntStream.range(0, partOf.length).allMatch(v -> instance.allows(v, partOf[v]));
-    return allowed ? partOf : GreedyPacking.pack(instance, partOf);
+    return GreedyPacking.mended(instance, partOf);
   }
 
   private static int[] splitEachPhase(

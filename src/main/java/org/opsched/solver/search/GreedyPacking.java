@@ -1,8 +1,10 @@
 package org.opsched.solver.search;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.opsched.primitive.Buckets;
+import org.opsched.primitive.IntList;
 import org.opsched.primitive.Sorting;
 import org.opsched.solver.compact.CompactGraph;
 import org.opsched.solver.compact.Instance;
@@ -90,7 +92,40 @@ public final class GreedyPacking {
       }
       packing.clearLoads();
     }
+    if (packing.rules != null && packing.rules.noIdle) {
+      packing.fillIdleProcessors(urgent);
+    }
     return packing.processorOf;
+  }
+
+  /** Returns an assignment as it is if it minds the kinds and no processor must be filled. */
+  public static int[] mended(Instance instance, int[] assignment) {
+    Rules rules = instance.rules();
+    boolean allowed =
+        IntStream.range(0, assignment.length).allMatch(v -> instance.allows(v, assignment[v]));
+    return allowed && (rules == null || !rules.noIdle) ? assignment : pack(instance, assignment);
+  }
+
+  /** Each takes the least urgent vertex that it admits and that leaves another behind. */
+  private void fillIdleProcessors(int[] urgent) {
+    int[] occupants = new int[processors];
+    Arrays.stream(processorOf).forEach(k -> occupants[k]++);
+    IntList idle = new IntList();
+    IntStream.range(0, processors).filter(k -> occupants[k] == 0).forEach(idle::add);
+    Arrays.fill(barredFor, 0);
+    for (int rank = urgent.length - 1; rank >= 0 && !idle.isEmpty(); rank--) {
+      int v = urgent[rank];
+      boolean spare = occupants[processorOf[v]] > 1 && instance.pin(v) == Rules.FREE;
+      for (int at = 0; at < idle.size() && spare; at++) {
+        if (admits(idle.get(at), v)) {
+          occupants[processorOf[v]]--;
+          processorOf[v] = idle.get(at);
+          occupants[processorOf[v]]++;
+          idle.swapRemove(at);
+          spare = false;
+        }
+      }
+    }
   }
 
   /** A vertex is as urgent as its load or its memory, each as a share of a processor's. */

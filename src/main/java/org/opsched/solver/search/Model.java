@@ -39,6 +39,11 @@ public abstract class Model {
     return attempt.multilevel().constructBalanced(parts, attempt.work());
   }
 
+  /** Returns the phases in which an assignment does best, starting from the instance's. */
+  public int[] phasesFor(Attempt attempt, int[] processorOf) {
+    return Instance.NO_PHASES;
+  }
+
   /** Returns the start for a further round of trying to keep the rules. */
   public int[] restart(Attempt attempt, int round, int[] last) {
     Instance instance = attempt.instance();

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.opsched.solver.bound.SimpleBounds;
 import org.opsched.solver.cluster.ClusterInstance;
 import org.opsched.solver.cluster.ClusterModel;
 import org.opsched.solver.compact.Contraction;
@@ -77,12 +78,12 @@ public final class StageModel extends ClusterModel {
     Instance instance = given.instance().withRules(rules.withMoreMemory(MENDABLE_OVERFLOW));
     Attempt attempt = given.on(instance);
     Meter meter = attempt.meter().forPart(attempt.work() * 2 / 3);
-    // What is proven about communities is about no other schedule, and stays in this incumbent.
+    // Communities with more memory are another problem, so no bound passes in or out.
     Incumbent own =
         new Incumbent(
             instance,
             sliced(attempt.withWork(attempt.work() / 8), null),
-            attempt.goal().bound(),
+            Math.max(SimpleBounds.local(instance.relaxation()), instance.quickBound()),
             meter);
     List<StageBeam> beams = beams(own, false, attempt.rng(), meter);
     race(beams, own, meter);

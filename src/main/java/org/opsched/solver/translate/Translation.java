@@ -22,6 +22,7 @@ import org.opsched.graph.Schedule;
 import org.opsched.primitive.Digraph;
 import org.opsched.primitive.DisjointSets;
 import org.opsched.primitive.IntList;
+import org.opsched.primitive.Renumbering;
 import org.opsched.solver.cluster.ClusterInstance;
 import org.opsched.solver.cluster.Costs;
 import org.opsched.solver.cluster.Machines;
@@ -251,13 +252,23 @@ public final class Translation<V> {
         : Arrays.stream(slotOfOperator).map(slot -> slots[slot]).toArray();
   }
 
-  /** Returns each pipeline's phase in a schedule. */
-  public int[] phasesOf(Schedule<V> schedule) {
+  /** Returns each pipeline's phase: that of its operators, or later if it has to wait. */
+  public int[] phasesOf(Map<V, Integer> phaseOfOperator) {
     int[] phaseOf = new int[unmerged.phases().length];
-    for (int at = 0; at < graph.operatorCount() && phaseOf.length > 0; at++) {
-      phaseOf[problem.pipelines().orElseThrow().pipelineAt(at)] = schedule.phaseAt(at);
+    if (phaseOf.length == 0) {
+      return Instance.NO_PHASES;
     }
-    return phaseOf;
+    Pipelines pipelines = problem.pipelines().orElseThrow();
+    phaseOfOperator.forEach(
+        (operator, phase) ->
+            phaseOf[pipelines.pipelineAt(graph.indexOf(operator))] =
+                Math.min(phase, Integer.MAX_VALUE - phaseOf.length));
+    for (int pipeline = 0; pipeline < phaseOf.length; pipeline++) {
+      for (int before : pipelines.awaitedBy(pipeline)) {
+        phaseOf[pipeline] = Math.max(phaseOf[pipeline], phaseOf[before] + 1);
+      }
+    }
+    return new Renumbering(phaseOf).slotAt;
   }
 
   /** Returns each vertex's slot in a schedule; {@link Rules#FREE} where its processor has none. */
