@@ -64,6 +64,12 @@ final class StageBeam {
   /** How many stages its first wide pass built without a loss; 0 until then. */
   double lead;
 
+  /**
+   * Whether its last wide pass could not even list the first stages, while there are cuts for other
+   * bounds to work on.
+   */
+  boolean isSwamped;
+
   private @Nullable Pass pass;
 
   StageBeam(Line line, Rng rng, Meter meter) {
@@ -144,6 +150,7 @@ final class StageBeam {
       stride /= 4;
     } else {
       lead = lead == 0 && width >= WIDE ? ended.completeLevels : lead;
+      isSwamped = line.flows.size > 0 && width >= WIDE && ended.completeLevels < 2;
       width = Math.min(widest, (width < WIDE ? 2 : 3) * width);
       climbing = width >= WIDE && ended.target > incumbent.bound();
     }

@@ -32,6 +32,7 @@ public final class StageModel extends ClusterModel {
   private static final double HEAT = 0.4;
   private static final double LEADING_SHARE = 16;
   private static final double LAGGING_SHARE = 3;
+  private static final double SWAMPED_SHARE = 0.3;
   private static final int MAX_FOR_WIDE_BEAMS = 600;
 
   /** Communities may overfill a memory by this share, which moving single vertices then mends. */
@@ -150,6 +151,9 @@ public final class StageModel extends ClusterModel {
 
   /** From one end there are often far fewer prefixes than from the other. */
   private static double shareOf(StageBeam beam, List<StageBeam> beams) {
+    if (beam.isSwamped) {
+      return SWAMPED_SHARE;
+    }
     boolean lags = beam.lead > 0 && beams.stream().anyMatch(other -> other.lead > beam.lead);
     return lags ? LAGGING_SHARE : LEADING_SHARE;
   }
