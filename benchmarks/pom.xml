@@ -49,6 +49,11 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
+      <version>1.4</version>
+    </dependency>
+    <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
       <version>1.2</version>
@@ -156,7 +161,7 @@
         <version>3.14.1</version>
         <configuration>
           <showWarnings>true</showWarnings>
-          <!-- The tests and the benchmarks plan TPC-H in the same way. -->
+          <!-- The tests and the benchmarks plan and run queries in the same way. -->
           <compileSourceRoots>
             <root>${project.basedir}/src/main/java</root>
             <root>${project.basedir}/../src/test/java</root>
@@ -164,6 +169,7 @@
           <includes>
             <include>org/opsched/benchmarks/**</include>
             <include>**/TpchCatalog.java</include>
+            <include>**/ReplicaExecutor.java</include>
           </includes>
           <compilerArgs>
             <arg>-XDcompilePolicy=simple</arg>

@@ -21,7 +21,7 @@ class DocumentedExamplesTest {
   @ParameterizedTest
   @CsvSource({
     "README.md, Example",
-    "docs/calcite.md, ScorePlan",
+    "docs/calcite-costs.md, ScorePlan",
     "docs/experiments.md, RoundRobin"
   })
   void printsWhatItsCommentSays(String page, String program, @TempDir Path folder)

@@ -1,21 +1,21 @@
 package org.opsched.engine.calcite;
 
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.opsched.InvalidInputException;
+import org.opsched.engine.calcite.parallel.Marks;
 import org.opsched.graph.Flow;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.PlacementProblem;
+import org.opsched.solver.replication.Exchange;
 import org.opsched.solver.replication.Parallelism;
 import org.opsched.solver.replication.Replication;
 import org.opsched.solver.replication.Replicator;
@@ -32,81 +32,27 @@ import org.opsched.solver.replication.Replicator;
  * Correlate} or a nested loop, for one, runs once for each left row.
  */
 public final class CalcitePlan {
-  private static final double MAX_TOTAL = 0x1p61;
-
+  final RelCostModel model;
   private final RelNode root;
+  private final RowEstimates estimates;
+  private final Marks rules;
   private final OperatorGraph<RelNode> graph;
   private final double unit;
   private final List<String> fallbacks;
   private final Streams streams;
   private final Parallelism<RelNode> parallelism;
 
-  /** How often a node is set up, and how often its rows are read. */
-  private record Uses(double starts, double reads) {
-    static final Uses ONCE = new Uses(1, 1);
-
-    Uses max(Uses other) {
-      return new Uses(Math.max(starts, other.starts), Math.max(reads, other.reads));
-    }
-  }
-
   private CalcitePlan(RelNode root, RelCostModel model) {
     this.root = root;
-    RowEstimates estimates = new RowEstimates(root.getCluster().getMetadataQuery());
-    List<RelNode> nodes = inputsFirst(root);
-    // From the leaves up, each input's estimates are cached, and nothing recurses.
-    double[] costs =
-        nodes.stream()
-            .mapToDouble(node -> checked(model.operatorCost(node, estimates), node))
-            .toArray();
-    Map<RelNode, Uses> uses = new HashMap<>();
-    Deque<Streams.Stream> flows = new ArrayDeque<>();
-    for (int index = nodes.size() - 1; index >= 0; index--) {
-      RelNode node = nodes.get(index);
-      Uses own = uses.getOrDefault(node, Uses.ONCE);
-      double runs = Execution.keepsRows(node) ? own.starts : own.reads;
-      costs[index] = checked(costs[index] * runs, node);
-      List<RelNode> producers = producers(node);
-      for (int input = producers.size() - 1; input >= 0; input--) {
-        RelNode producer = producers.get(input);
-        boolean subQuery = input >= node.getInputs().size();
-        double reads =
-            runs
-                * (subQuery
-                    ? SubQueries.runs(node, producer, estimates)
-                    : Execution.reads(node, input, estimates));
-        double starts = subQuery || Execution.restarts(node, input) ? reads : own.starts;
-        uses.merge(producer, new Uses(starts, reads), Uses::max);
-        double cost = reads * model.edgeCost(producer, node, estimates);
-        boolean repeated = (Execution.keepsRows(producer) ? starts : reads) > 1;
-        boolean awaited = subQuery ? !SubQueries.isCorrelated(producer) : model.blocks(node, input);
-        flows.push(
-            new Streams.Stream(producer, node, input, checked(cost, producer), repeated, awaited));
-        if (subQuery) {
-          estimates.report(
-              node,
-              "has a sub-query without a physical plan; took "
-                  + reads
-                  + " whole runs of "
-                  + name(producer));
-        }
-      }
-    }
-    double total =
-        checked(
-            Arrays.stream(costs).sum() + 2 * flows.stream().mapToDouble(Streams.Stream::cost).sum(),
-            root);
-    unit = total > MAX_TOTAL ? Math.scalb(2.0, Math.getExponent(total / MAX_TOTAL)) : 1;
-    OperatorGraph.Builder<RelNode> builder =
-        OperatorGraph.<RelNode>builder().names(NodeNames.of(nodes));
-    for (int index = 0; index < costs.length; index++) {
-      builder.operator(nodes.get(index), Math.round(costs[index] / unit));
-    }
-    streams = new Streams(flows, unit);
-    streams.addEdges(builder);
-    graph = builder.build();
-    parallelism = streams.parallelism(graph, estimates);
+    this.model = model;
+    estimates = new RowEstimates(root.getCluster().getMetadataQuery(), Map.of());
+    Prices prices = new Prices(root, model, estimates, (producer, reader) -> false);
+    unit = prices.unit();
+    streams = prices.streams(unit);
+    graph = prices.graph(unit);
     fallbacks = estimates.fallbacks();
+    rules = Marks.ofRules(root, node -> estimates.rows(node) * estimates.width(node));
+    parallelism = streams.parallelism(graph, rules, estimates);
   }
 
   /** Prices a plan with {@link RelCostModel#standard()}. */
@@ -114,7 +60,7 @@ public final class CalcitePlan {
     return of(root, RelCostModel.standard());
   }
 
-  /** Prices a plan. Costs are rounded to whole numbers, so a model needs a fine unit. */
+  /** Prices a plan. Costs are rounded to whole multiples of {@link #unit}. */
   public static CalcitePlan of(RelNode root, RelCostModel model) {
     return new CalcitePlan(root.stripped(), model);
   }
@@ -153,16 +99,35 @@ public final class CalcitePlan {
   }
 
   /**
-   * Chooses degrees, exchanges, phases and processors for one run, quickly enough for a plan
-   * search. For more effort or a cluster, give {@link #graph} and {@link #parallelism} to a {@link
-   * Replicator}.
+   * Takes the degrees and exchanges that {@link Paralleliser} chooses for this plan's own nodes,
+   * and places them for one run. A node with a sub-query is not split. For a search of the degrees,
+   * give {@link #graph} and {@link #parallelism} to a {@link Replicator}.
    */
   public Replication<RelNode> parallelise(int processors) {
-    return Replicator.of(graph, parallelism)
-        .sketch(PlacementProblem.of(graph, processors).asOneRun());
+    // Calcite's metadata, which all plans of a cluster share, is for one thread at a time.
+    synchronized (root.getCluster()) {
+      Marks chosen =
+          Paralleliser.on(processors).withCostModel(model).layOut(root, estimates).marks();
+      Prices prices =
+          new Prices(
+              root,
+              model,
+              estimates,
+              (producer, reader) -> chosen.exchange(producer, reader) == Exchange.BROADCAST);
+      OperatorGraph<RelNode> once = prices.graph(unit);
+      Streams exchanged = prices.streams(unit);
+      return Replicator.of(once, exchanged.anyDegrees(once, rules, estimates))
+          .place(
+              PlacementProblem.of(once, processors).asOneRun(),
+              exchanged.parallelism(once, chosen, estimates),
+              chosen::degreeOf);
+    }
   }
 
-  /** Returns the model's units in one of the graph's: 1, unless 64 bits cannot hold the costs. */
+  /**
+   * Returns the model's units in one of the graph's: 1, unless the costs are too large for 64 bits
+   * or too small to be rounded.
+   */
   public double unit() {
     return unit;
   }
@@ -187,15 +152,11 @@ public final class CalcitePlan {
     return node.getInputs().stream().map(RelNode::stripped).toList();
   }
 
-  private static List<RelNode> producers(RelNode node) {
-    return Stream.concat(inputs(node).stream(), SubQueries.of(node).stream()).toList();
-  }
-
   static String name(RelNode node) {
     return node.getRelTypeName() + "#" + node.getId();
   }
 
-  private static double checked(double cost, RelNode node) {
+  static double checked(double cost, RelNode node) {
     if (!(cost >= 0 && Double.isFinite(cost))) {
       throw new InvalidInputException(
           "a cost of " + name(node) + " is " + cost + "; it must be finite and zero or more");
@@ -203,11 +164,12 @@ public final class CalcitePlan {
     return cost;
   }
 
-  private static List<RelNode> inputsFirst(RelNode root) {
+  static List<RelNode> inputsFirst(RelNode root, Function<RelNode, List<RelNode>> producers) {
     record Visit(RelNode node, Iterator<RelNode> inputs) {}
     Set<RelNode> done = new LinkedHashSet<>();
     Set<RelNode> seen = new HashSet<>(List.of(root));
-    Deque<Visit> path = new ArrayDeque<>(List.of(new Visit(root, producers(root).iterator())));
+    Deque<Visit> path =
+        new ArrayDeque<>(List.of(new Visit(root, producers.apply(root).iterator())));
     while (!path.isEmpty()) {
       if (!path.element().inputs.hasNext()) {
         done.add(path.pop().node);
@@ -215,7 +177,7 @@ public final class CalcitePlan {
       }
       RelNode input = path.element().inputs.next();
       if (seen.add(input)) {
-        path.push(new Visit(input, producers(input).iterator()));
+        path.push(new Visit(input, producers.apply(input).iterator()));
       } else if (!done.contains(input)) {
         throw new InvalidInputException(name(input) + " is its own input; pass a finished plan");
       }

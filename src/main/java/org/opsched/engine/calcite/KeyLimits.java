@@ -51,6 +51,28 @@ final class KeyLimits {
     return most;
   }
 
+  /**
+   * Returns the share of rows that find a partner in an inner join on a key, if they refer evenly
+   * to the rows of the key's table and only some of those have come so far. Else it is 1.
+   */
+  double matchedShare(RelNode node) {
+    double share = 1;
+    if (node instanceof Join join && join.getJoinType() == JoinRelType.INNER && isEquiJoin(join)) {
+      JoinInfo keys = join.analyzeCondition();
+      boolean right = isKey(join.getRight(), keys.rightSet());
+      if (right != isKey(join.getLeft(), keys.leftSet()) && keys.leftKeys.size() == 1) {
+        RelNode side = (right ? join.getRight() : join.getLeft()).stripped();
+        RelColumnOrigin origin =
+            metadata.getColumnOrigin(side, (right ? keys.rightKeys : keys.leftKeys).get(0));
+        if (origin != null
+            && origin.getOriginTable().isKey(ImmutableBitSet.of(origin.getOriginColumnOrdinal()))) {
+          share = estimates.rows(side) / Math.max(1, origin.getOriginTable().getRowCount());
+        }
+      }
+    }
+    return Math.min(1, share);
+  }
+
   /** A table's column has no more values than the table has rows, and perhaps NULL. */
   private double mostValues(RelNode node, int column) {
     Set<RelColumnOrigin> origins = metadata.getColumnOrigins(node, column);
@@ -74,13 +96,17 @@ final class KeyLimits {
 
   /** Returns whether a join outgrows its inputs only by Calcite's fixed share of all pairs. */
   boolean isBlindGuess(RelNode node, double rows) {
-    if (!(node instanceof Join join && isEquiJoin(join))) {
-      return false;
-    }
-    double left = estimates.rows(join.getLeft().stripped());
-    double right = estimates.rows(join.getRight().stripped());
-    return rows > left + right
-        && rows >= left * right * RelMdUtil.guessSelectivity(join.getCondition());
+    return isStockShare(node, rows)
+        && rows > CalcitePlan.inputs(node).stream().mapToDouble(estimates::rows).sum();
+  }
+
+  boolean isStockShare(RelNode node, double rows) {
+    return node instanceof Join join
+        && isEquiJoin(join)
+        && rows
+            >= estimates.rows(join.getLeft().stripped())
+                * estimates.rows(join.getRight().stripped())
+                * RelMdUtil.guessSelectivity(join.getCondition());
   }
 
   private static boolean isEquiJoin(Join join) {

@@ -19,13 +19,16 @@ public final class PlanChoice {
   private final CalcitePlan plan;
   private final @Nullable Schedule<RelNode> schedule;
   private final @Nullable Replication<RelNode> replication;
+  private final @Nullable ParallelPlan parallel;
   private final List<Double> responseTimes;
 
   private PlanChoice(
       CalcitePlan plan,
       @Nullable Schedule<RelNode> schedule,
       @Nullable Replication<RelNode> replication,
+      @Nullable ParallelPlan parallel,
       List<Double> responseTimes) {
+    this.parallel = parallel;
     this.plan = plan;
     this.schedule = schedule;
     this.replication = replication;
@@ -43,7 +46,7 @@ public final class PlanChoice {
             .toList();
     List<Double> times = inModelUnit(candidates, schedules);
     int best = best(candidates, times);
-    return new PlanChoice(candidates.get(best), schedules.get(best), null, times);
+    return new PlanChoice(candidates.get(best), schedules.get(best), null, null, times);
   }
 
   /**
@@ -55,7 +58,19 @@ public final class PlanChoice {
         candidates.stream().map(plan -> plan.parallelise(processors)).toList();
     List<Double> times = inModelUnit(candidates, runs.stream().map(Replication::schedule).toList());
     int best = best(candidates, times);
-    return new PlanChoice(candidates.get(best), null, runs.get(best), times);
+    return new PlanChoice(candidates.get(best), null, runs.get(best), null, times);
+  }
+
+  /**
+   * Chooses by the predicted time of each candidate's {@link ParallelPlan}. A candidate keeps its
+   * own cost model unless the options have one, and a cap on time is for each.
+   */
+  public static PlanChoice fastestRun(List<CalcitePlan> candidates, Paralleliser options) {
+    List<ParallelPlan> plans =
+        candidates.stream().map(plan -> options.orCostModel(plan.model).plan(plan.root())).toList();
+    List<Double> times = plans.stream().map(ParallelPlan::time).toList();
+    int best = best(candidates, times);
+    return new PlanChoice(candidates.get(best), null, null, plans.get(best), times);
   }
 
   private static List<Double> inModelUnit(
@@ -90,7 +105,7 @@ public final class PlanChoice {
   public Schedule<RelNode> schedule() {
     if (schedule == null) {
       throw new IllegalStateException(
-          "fastestRun compared schedules of replicas; use replication().orElseThrow().schedule()");
+          "fastestRun compared schedules of replicas; use replication() or parallelPlan()");
     }
     return schedule;
   }
@@ -101,6 +116,11 @@ public final class PlanChoice {
    */
   public Optional<Replication<RelNode>> replication() {
     return Optional.ofNullable(replication);
+  }
+
+  /** Returns the chosen plan with its exchanges, if a {@link Paralleliser} made the choice. */
+  public Optional<ParallelPlan> parallelPlan() {
+    return Optional.ofNullable(parallel);
   }
 
   /** Returns each candidate's response time, in the order given and in the model's unit. */

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.metadata.JaninoRelMetadataProvider;
 import org.apache.calcite.rel.metadata.RelMetadataProvider;
@@ -41,10 +42,15 @@ public final class RowEstimates {
   private final Map<RelNode, Double> widths = new HashMap<>();
   private final Set<String> fallbacks = new LinkedHashSet<>();
 
-  /** The nodes whose count a key has lowered, and all above them. */
+  /** The nodes whose count a key or a run has corrected, and all above them. */
   private final Set<RelNode> corrected = new HashSet<>();
 
-  RowEstimates(RelMetadataQuery metadata) {
+  /** The nodes with a table below them that declares a key. */
+  private final Set<RelNode> keyed = new HashSet<>();
+
+  RowEstimates(RelMetadataQuery metadata, Map<RelNode, Double> trueRows) {
+    rows.putAll(trueRows);
+    corrected.addAll(trueRows.keySet());
     this.metadata = metadata;
   }
 
@@ -59,6 +65,11 @@ public final class RowEstimates {
     if (inputs.stream().anyMatch(corrected::contains)) {
       corrected.add(node);
     }
+    RelOptTable table = node.getTable();
+    if (inputs.stream().anyMatch(keyed::contains)
+        || (table != null && table.getKeys() != null && !table.getKeys().isEmpty())) {
+      keyed.add(node);
+    }
     Double estimate =
         corrected.contains(node) ? fromCorrectedInputs(node) : metadata.getRowCount(node);
     if (estimate == null || !(estimate >= 0 && estimate <= MAX_ROWS)) {
@@ -67,10 +78,22 @@ public final class RowEstimates {
     }
     KeyLimits keys = new KeyLimits(metadata, this);
     double most = keys.mostRows(node);
-    if (estimate > most) {
-      report(node, "cannot have " + estimate + " rows, given its keys; took " + most);
+    double likely =
+        Double.isFinite(most) ? Math.max(Math.min(1, most), most * keys.matchedShare(node)) : most;
+    if (keyed.contains(node) && keys.isBlindGuess(node, Math.min(estimate, most))) {
+      report(node, "has " + estimate + " rows, a fixed share of all pairs; took " + largestInput);
       corrected.add(node);
-      estimate = most;
+      estimate = largestInput;
+    } else if (estimate > most || (estimate > likely && keys.isStockShare(node, estimate))) {
+      report(
+          node,
+          (estimate > most ? "cannot" : "will hardly")
+              + " have "
+              + estimate
+              + " rows, given its keys; took "
+              + likely);
+      corrected.add(node);
+      estimate = likely;
     } else if (estimate > INCREDIBLE_ROWS && largestInput <= INCREDIBLE_ROWS) {
       report(
           node,

@@ -1,5 +1,7 @@
 package org.opsched.engine.calcite;
 
+import static org.opsched.engine.calcite.parallel.Estimates.ROW_OVERHEAD;
+
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableNestedLoopJoin;
 import org.apache.calcite.rel.RelNode;
@@ -7,9 +9,6 @@ import org.apache.calcite.rel.core.Join;
 
 /** The defaults of {@link RelCostModel}. */
 final class StandardCosts {
-  /** What handling a row costs beside its bytes. */
-  private static final double ROW_OVERHEAD = 32;
-
   private StandardCosts() {}
 
   static double operatorCost(RelNode node, RowEstimates estimates, RelCostModel model) {
@@ -32,6 +31,11 @@ final class StandardCosts {
       cost += ROW_OVERHEAD * estimates.rows(inputs.get(0)) * estimates.rows(inputs.get(1));
     }
     return cost;
+  }
+
+  /** Returns what a node costs that gives as much as it gets. */
+  static double roughCost(double rows, double bytes) {
+    return 2 * (ROW_OVERHEAD * rows + bytes);
   }
 
   static double sortingPasses(double rows) {

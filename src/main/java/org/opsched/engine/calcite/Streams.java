@@ -1,15 +1,24 @@
 package org.opsched.engine.calcite;
 
+import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Sort;
-import org.jspecify.annotations.Nullable;
+import org.jgrapht.alg.util.UnionFind;
+import org.opsched.engine.calcite.parallel.Aggregates;
+import org.opsched.engine.calcite.parallel.Marks;
+import org.opsched.engine.calcite.parallel.Rules;
 import org.opsched.graph.Flow;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.solver.replication.Exchange;
@@ -103,65 +112,102 @@ final class Streams {
                                 blocks(alike.get(0))))));
   }
 
-  private @Nullable RelNode consumerOf(RelNode node) {
-    List<Stream> streams = outputs.get(node);
-    return streams == null ? null : streams.get(0).consumer;
-  }
-
-  /** A node that is repeated runs whole within whichever worker calls it. */
-  private boolean isSerial(RelNode node) {
-    return outputs.getOrDefault(node, List.of()).stream().noneMatch(Stream::repeated)
-        && Distribution.isSerial(node, consumerOf(node));
-  }
-
-  Parallelism<RelNode> parallelism(OperatorGraph<RelNode> graph, RowEstimates estimates) {
-    Parallelism.Builder<RelNode> marks = Parallelism.builder();
-    for (RelNode node : graph.operators()) {
-      if (isSerial(node)) {
-        marks.serial(node);
+  /** Gives the marks the form that a {@code Replicator} takes. */
+  Parallelism<RelNode> parallelism(
+      OperatorGraph<RelNode> graph, Marks marks, RowEstimates estimates) {
+    Parallelism.Builder<RelNode> described = Parallelism.builder();
+    graph.operators().stream().filter(node -> marks.degreeOf(node) == 1).forEach(described::serial);
+    Map<Stream, Exchange> exchanges = withoutCycles(marks);
+    for (Stream stream : all) {
+      Exchange exchange = Objects.requireNonNull(exchanges.get(stream));
+      described.exchange(stream.producer, stream.consumer, exchange);
+      if (exchange == Exchange.HASH || exchange == Exchange.GATHER) {
+        addPartialWork(stream, graph, estimates, described);
       }
-      List<Stream> own = inputs.getOrDefault(node, List.of());
-      for (Stream stream : own) {
-        boolean readTwice =
-            own.stream().filter(other -> other.producer == stream.producer).count() > 1;
-        Exchange exchange = readTwice ? Exchange.HASH : exchange(stream, estimates);
-        marks.exchange(stream.producer, node, exchange);
-        if (stream.input == 0
-            && !node.getInputs().isEmpty()
-            && (exchange == Exchange.HASH || exchange == Exchange.GATHER)) {
-          Distribution.combinedShare(node, estimates)
-              .ifPresent(
-                  share -> marks.combined(stream.producer, node, scaled(share * stream.cost)));
-          if (Distribution.sortsAll(node)) {
-            double passes = 1 + StandardCosts.sortingPasses(estimates.rows(stream.producer));
-            marks.merged(
-                stream.producer, node, (long) Math.ceil((double) graph.costOf(node) / passes));
-          }
+    }
+    return described.build();
+  }
+
+  /** Returns marks that rule out no degree, for a bound on all choices. */
+  Parallelism<RelNode> anyDegrees(
+      OperatorGraph<RelNode> graph, Marks rules, RowEstimates estimates) {
+    Parallelism.Builder<RelNode> described = Parallelism.builder();
+    graph.operators().stream().filter(node -> rules.degreeOf(node) == 1).forEach(described::serial);
+    all.forEach(stream -> addPartialWork(stream, graph, estimates, described));
+    return described.build();
+  }
+
+  private void addPartialWork(
+      Stream stream,
+      OperatorGraph<RelNode> graph,
+      RowEstimates estimates,
+      Parallelism.Builder<RelNode> described) {
+    RelNode node = stream.consumer;
+    if (stream.input > 0 || node.getInputs().isEmpty() || !Rules.isCalcites(node)) {
+      return;
+    }
+    boolean reduces =
+        node instanceof Aggregate aggregate
+            ? Aggregates.combines(aggregate)
+            : node instanceof EnumerableLimit limit
+                ? limit.fetch != null && limit.offset == null
+                : node instanceof Sort sort && sort.fetch != null && sort.offset == null;
+    double arriving = estimates.rows(stream.producer);
+    if (reduces) {
+      double share = Math.min(1, estimates.rows(node) / Math.max(1, arriving));
+      described.combined(stream.producer, node, scaled(share * stream.cost));
+    } else if (node instanceof Sort && Execution.sorts(node)) {
+      double passes = 1 + StandardCosts.sortingPasses(arriving);
+      described.merged(
+          stream.producer, node, (long) Math.ceil((double) graph.costOf(node) / passes));
+    }
+  }
+
+  /**
+   * A node with several readers runs beside one of them only if no fragment then waits for itself.
+   */
+  private Map<Stream, Exchange> withoutCycles(Marks marks) {
+    Map<Stream, Exchange> exchanges = new HashMap<>();
+    all.forEach(stream -> exchanges.put(stream, marks.exchange(stream.producer, stream.consumer)));
+    UnionFind<RelNode> fragments = new UnionFind<>(new HashSet<>(outputs.keySet()));
+    inputs.keySet().stream()
+        .filter(node -> !outputs.containsKey(node))
+        .forEach(fragments::addElement);
+    Map<Boolean, List<Stream>> byShared =
+        all.stream()
+            .filter(stream -> exchanges.get(stream) == Exchange.FORWARD)
+            .collect(
+                Collectors.partitioningBy(
+                    stream -> outputs.getOrDefault(stream.producer, List.of()).size() > 1));
+    byShared
+        .getOrDefault(false, List.of())
+        .forEach(stream -> fragments.union(stream.producer, stream.consumer));
+    for (Stream shared : byShared.getOrDefault(true, List.of())) {
+      RelNode from = fragments.find(shared.producer);
+      RelNode to = fragments.find(shared.consumer);
+      Map<RelNode, Set<RelNode>> later = new HashMap<>();
+      for (Stream stream : all) {
+        RelNode tail = fragments.find(stream.producer);
+        RelNode head = fragments.find(stream.consumer);
+        if (!(tail.equals(from) && head.equals(to) && exchanges.get(stream) == Exchange.FORWARD)) {
+          later.computeIfAbsent(tail, unused -> new HashSet<>()).add(head);
         }
       }
+      if (from.equals(to) || !reaches(from, to, later)) {
+        fragments.union(from, to);
+      } else {
+        exchanges.put(shared, Exchange.HASH);
+      }
     }
-    return marks.build();
+    return exchanges;
   }
 
-  private Exchange exchange(Stream stream, RowEstimates estimates) {
-    if (stream.repeated) {
-      return Exchange.FORWARD;
+  private static boolean reaches(RelNode from, RelNode to, Map<RelNode, Set<RelNode>> later) {
+    Set<RelNode> seen = new HashSet<>();
+    Deque<RelNode> waiting = new ArrayDeque<>(List.of(from));
+    while (!waiting.isEmpty() && !seen.contains(to)) {
+      later.getOrDefault(waiting.pop(), Set.of()).stream().filter(seen::add).forEach(waiting::push);
     }
-    if (isSerial(stream.consumer)) {
-      return Exchange.GATHER;
-    }
-    if (outputs.getOrDefault(stream.consumer, List.of()).stream().anyMatch(Stream::repeated)) {
-      return Exchange.BROADCAST;
-    }
-    Exchange exchange =
-        Distribution.exchange(
-            stream.consumer, stream.input, consumerOf(stream.consumer), estimates);
-    // Rows from one worker are dealt out again, unless they are in an order that has to be kept.
-    boolean ordered = stream.producer instanceof Sort || stream.producer instanceof EnumerableLimit;
-    return exchange == Exchange.FORWARD
-            && isSerial(stream.producer)
-            && !(ordered && stream.consumer.getInputs().size() == 1)
-        ? Exchange.HASH
-        : exchange;
+    return seen.contains(to);
   }
 }

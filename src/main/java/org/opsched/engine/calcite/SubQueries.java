@@ -3,8 +3,12 @@ package org.opsched.engine.calcite;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.plan.RelOptCostImpl;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
@@ -24,6 +28,29 @@ final class SubQueries {
           }
         });
     return List.copyOf(found);
+  }
+
+  /** Applies the rules that Calcite's own runtime needs for them. */
+  static RelNode removed(RelNode plan) {
+    if (CalcitePlan.inputsFirst(plan, CalcitePlan::inputs).stream()
+        .allMatch(node -> of(node).isEmpty())) {
+      return plan;
+    }
+    HepPlanner planner =
+        new HepPlanner(
+            HepProgram.builder()
+                .addRuleCollection(
+                    List.of(
+                        CoreRules.FILTER_SUB_QUERY_TO_CORRELATE,
+                        CoreRules.PROJECT_SUB_QUERY_TO_CORRELATE,
+                        CoreRules.JOIN_SUB_QUERY_TO_CORRELATE))
+                .build(),
+            null,
+            true,
+            null,
+            RelOptCostImpl.FACTORY);
+    planner.setRoot(plan);
+    return planner.findBestExp();
   }
 
   static boolean isCorrelated(RelNode subQuery) {

@@ -90,6 +90,13 @@ final class Threads {
     if (isSerial(reader)) {
       return isSerial(input) && !reader.waitsFor(input) ? Exchange.FORWARD : Exchange.GATHER;
     }
+    if (isKeylessJoin(reader, "FULL")) {
+      return Exchange.BROADCAST; // each thread sees all rows, and answers for a part of each side
+    }
+    if (isKeylessJoin(reader, "RIGHT.*")) {
+      // Unmatched rows of the build side count, so it is the other side that is copied.
+      return reader.isBuildSide(input) ? Exchange.HASH : Exchange.BROADCAST;
+    }
     if (reader.isBuildSide(input)) {
       return reader.kind != Kind.HASH_JOIN || needsWholeBuildSide(reader)
           ? Exchange.BROADCAST
@@ -108,6 +115,12 @@ final class Threads {
       return Exchange.BROADCAST; // each thread sees all rows, and works out a part of the results
     }
     return partitioned || isSerial(input) ? Exchange.HASH : Exchange.FORWARD;
+  }
+
+  private static boolean isKeylessJoin(DuckNode node, String types) {
+    return node.kind != Kind.HASH_JOIN
+        && node.inputs.size() == 2
+        && node.info("Join Type").matches(types);
   }
 
   /** One NULL anywhere on the build side changes the mark of every row without a match. */

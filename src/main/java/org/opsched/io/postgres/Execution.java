@@ -1,6 +1,7 @@
 package org.opsched.io.postgres;
 
 import java.math.BigDecimal;
+import java.util.regex.Pattern;
 import org.opsched.io.plan.PlanSink;
 import org.opsched.solver.replication.Exchange;
 
@@ -8,6 +9,25 @@ import org.opsched.solver.replication.Exchange;
  * Which nodes of a plan block, which cannot be split, and how rows would get between the others.
  */
 final class Execution {
+  /** Each of these passes on its first input's rows one by one, and so keeps their order. */
+  private static final Pattern BY_ROW =
+      Pattern.compile(
+          "Result|ProjectSet|Subquery Scan|Materialize|Memoize|Nested Loop|YB Batched Nested Loop");
+
+  /** Any other kind, such as an extension's own, is not known to work on a share of its rows. */
+  private static final Pattern SPLITS =
+      Pattern.compile(
+          BY_ROW.pattern()
+              + "|(?:YB |Dynamic )?(?:Seq|Index|Index Only|Bitmap Heap|Bitmap Index|Bitmap Table) Scan"
+              + "|(?:Sample|Tid|Tid Range|CTE|Foreign|Shared) Scan|BitmapAnd|BitmapOr|Append|Merge Append"
+              + "|Hash|Hash Join|Merge Join|Sort|Incremental Sort|Aggregate|Group|Unique|SetOp|WindowAgg"
+              + "|(?:Redistribute|Broadcast) Motion|Sequence|Partition Selector");
+
+  /** A verbose plan shows the calls whose state is all their rows. */
+  private static final Pattern NEEDS_ALL_ROWS =
+      Pattern.compile(
+          "\\(DISTINCT |ORDER BY |\\b(?:array|string|jsonb?(?:_object)?)_agg\\(|\\bxmlagg\\(");
+
   private Execution() {}
 
   /** A result with several readers counts as stored, so that every plan has phases. */
@@ -40,7 +60,8 @@ final class Execution {
           && !node.isSubPlan()
           && !blocks(node)
           && consumer.is("Aggregate")
-          && !isSorted(consumer)) {
+          && !isSorted(consumer)
+          && !NEEDS_ALL_ROWS.matcher(consumer.json.path("Output").toString()).find()) {
         sink.combined(node.id, consumer.id, groups);
       }
       BigDecimal pass =
@@ -80,18 +101,37 @@ final class Execution {
         node.is("Aggregate")
             && node.text("Strategy").equals("Plain")
             && !node.text("Partial Mode").equals("Partial");
-    boolean ordersResult = node.is("Sort", "Incremental Sort") && node.parent == null;
+    boolean oneWindow = node.is("WindowAgg") && !node.text("Window").contains("PARTITION BY");
     return !runsForEachRow(node)
         && (oneGroup
-            || ordersResult
-            || node.is(
-                "Limit",
-                "WindowAgg",
-                "Recursive Union",
-                "WorkTable Scan",
-                "Function Scan",
-                "Values Scan",
-                "Table Function Scan"));
+            || oneWindow
+            || node.json.has("Grouping Sets")
+            || isInOrder(node)
+            || !SPLITS.matcher(node.text("Node Type")).matches());
+  }
+
+  /** Whether a node gives sorted rows to a reader that needs them in one order. */
+  private static boolean isInOrder(PlanNode node) {
+    PlanNode source = node;
+    while (isByRow(source) && !source.inputs().isEmpty()) {
+      source = source.inputs().get(0);
+    }
+    PlanNode top = node;
+    while (top.parent != null && !top.isSubPlan() && isByRow(top.parent) && !top.isInnerOfLoop()) {
+      top = top.parent;
+    }
+    PlanNode reader = top.parent;
+    return source.is("Sort", "Incremental Sort", "Merge Append")
+        && (reader == null
+            || top.isSubPlan()
+            || (isSerial(reader)
+                && !reader.isGather()
+                && !reader.isMotion()
+                && !reader.is("Merge Append")));
+  }
+
+  private static boolean isByRow(PlanNode node) {
+    return BY_ROW.matcher(node.text("Node Type")).matches();
   }
 
   private static Exchange exchange(PlanNode node, PlanNode consumer) {
@@ -125,7 +165,7 @@ final class Execution {
 
   /** Whether rows with equal keys must meet in one worker. */
   private static boolean needsGroups(PlanNode node) {
-    return node.is("Hash Join", "Merge Join", "Unique", "Group", "SetOp")
+    return node.is("Hash Join", "Merge Join", "Unique", "Group", "SetOp", "WindowAgg")
         || (node.is("Aggregate") && !node.text("Partial Mode").equals("Partial"));
   }
 }

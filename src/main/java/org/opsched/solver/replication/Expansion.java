@@ -1,5 +1,6 @@
 package org.opsched.solver.replication;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -19,6 +20,9 @@ import org.opsched.primitive.Longs;
 
 /** Builds the problem in which the operators are split as a {@link Layout} says. */
 final class Expansion<V> {
+  /** An exchange with more pairs of replicas is priced as one number for each end. */
+  private static final int MAX_PAIRS = 4096;
+
   private final Dataflow<V> dataflow;
   private final PlacementProblem<V> problem;
   private final OperatorGraph<V> graph;
@@ -39,15 +43,67 @@ final class Expansion<V> {
   }
 
   /** Returns the operators plus the edges that an expansion would have. */
-  static double size(Dataflow<?> dataflow, Layout layout) {
+  static <V> double size(Dataflow<V> dataflow, ReplicationRule<V> rule, Layout layout) {
     double size = layout.replicas();
     for (int number = 0; number < dataflow.arcs.size(); number++) {
-      Dataflow.Arc arc = dataflow.arcs.get(number);
+      int senders = layout.degreeOf(dataflow.arcs.get(number).from());
+      int receivers = layout.degreeOf(dataflow.arcs.get(number).to());
       size +=
-          (double) layout.degreeOf(arc.from())
-              * (layout.exchangeOfArc[number] == Exchange.FORWARD ? 1 : layout.degreeOf(arc.to()));
+          layout.exchangeOfArc[number] == Exchange.FORWARD
+              ? senders
+              : isWide(dataflow, rule, layout, number)
+                  ? senders + receivers
+                  : (double) senders * receivers;
     }
     return size;
+  }
+
+  /** A caller's rule may price each pair, and an order of stages needs every edge. */
+  private static <V> boolean isWide(
+      Dataflow<V> dataflow, ReplicationRule<V> rule, Layout layout, int number) {
+    int senders = layout.degreeOf(dataflow.arcs.get(number).from());
+    int receivers = layout.degreeOf(dataflow.arcs.get(number).to());
+    return rule instanceof EvenRule
+        && layout.exchangeOfArc[number] != Exchange.FORWARD
+        && !dataflow.problem.constraints().ordered()
+        && Math.min(senders, receivers) > 1
+        && (long) senders * receivers > MAX_PAIRS;
+  }
+
+  /** Returns the computation that takes every processor at least as long as a unit of traffic. */
+  private double workPerTraffic() {
+    return problem.cluster().groups().stream()
+            .mapToDouble(
+                group ->
+                    group
+                        .processor()
+                        .speed()
+                        .multiply(group.processor().transferFactor())
+                        .doubleValue())
+            .max()
+            .orElseThrow()
+        * problem.cluster().distances().stream()
+            .mapToDouble(BigDecimal::doubleValue)
+            .max()
+            .orElseThrow();
+  }
+
+  /** Returns for each operator the traffic of its wide exchanges, in all its replicas together. */
+  private long[] wideTraffic() {
+    long[] traffic = new long[graph.operatorCount()];
+    for (int number = 0; number < dataflow.arcs.size(); number++) {
+      Dataflow.Arc arc = dataflow.arcs.get(number);
+      if (isWide(dataflow, rule, layout, number)) {
+        double times =
+            layout.exchangeOfArc[number] == Exchange.BROADCAST
+                ? layout.degreeOf(arc.to())
+                : layout.combines(arc) && arc.merged() == Dataflow.NONE ? layout.leftOver(arc) : 1;
+        long work = (long) Math.ceil(workPerTraffic() * times * (double) dataflow.cost(arc));
+        traffic[arc.from()] = Longs.saturatedSum(traffic[arc.from()], work);
+        traffic[arc.to()] = Longs.saturatedSum(traffic[arc.to()], work);
+      }
+    }
+    return traffic;
   }
 
   /** The replicas are numbered operator by operator. */
@@ -77,11 +133,11 @@ final class Expansion<V> {
   private void addReplicas() {
     double[] kept = new double[graph.operatorCount()];
     Arrays.fill(kept, 1);
-    long[] takenOver = new long[kept.length];
+    long[] takenOver = wideTraffic();
     for (Dataflow.Arc arc : dataflow.arcs) {
       if (layout.combines(arc)) {
         kept[arc.to()] = layout.leftOver(arc);
-        takenOver[arc.from()] += graph.costAt(arc.to());
+        takenOver[arc.from()] = Longs.saturatedSum(takenOver[arc.from()], graph.costAt(arc.to()));
       }
     }
     for (int v = 0; v < kept.length; v++) {
@@ -100,7 +156,10 @@ final class Expansion<V> {
         } else {
           Map<String, Long> byKind = new HashMap<>(graph.costsByKindAt(v));
           int index = v;
-          byKind.replaceAll((kind, cost) -> cost(index, part, cost));
+          byKind.replaceAll(
+              (kind, cost) ->
+                  Longs.saturatedSum(
+                      cost(index, part, cost), share(index, part, takenOver[index])));
           builder.operator(part, byKind);
         }
       }
@@ -144,14 +203,19 @@ final class Expansion<V> {
         Dataflow.Arc arc = dataflow.arcs.get(number);
         Exchange exchange = layout.exchangeOfArc[number];
         List<Replica<V>> readers = replicas.get(arc.to());
+        // Of a wide exchange, a free edge for each replica is left, which keeps the phases in
+        // order.
+        boolean wide = isWide(dataflow, rule, layout, number);
         for (Replica<V> to :
-            exchange == Exchange.FORWARD ? List.of(readers.get(from.index())) : readers) {
+            exchange == Exchange.FORWARD
+                ? List.of(readers.get(from.index()))
+                : wide && from.index() > 0 ? readers.subList(0, 1) : readers) {
           Portion portion =
               new Portion(
                   to.count() == 1 ? Exchange.GATHER : exchange,
                   to.index(),
                   to.count(),
-                  edgeCost(arc, exchange, from, to));
+                  wide ? 0 : edgeCost(arc, exchange, from, to));
           if (portion.cost != 0 || keepsFreeEdges || from.count() + to.count() == 2) {
             readersOf.computeIfAbsent(portion, unused -> new ArrayList<>(1)).add(to);
           }
@@ -243,7 +307,7 @@ final class Expansion<V> {
   }
 
   private long memory(int v, Replica<V> part, long need) {
-    return part.count() == 1 || layout.repeated.get(v)
+    return part.count() == 1 || layout.holdsCopy.get(v)
         ? need
         : isSkewed(v) ? share(v, part, need) : rule.memory(part, need);
   }

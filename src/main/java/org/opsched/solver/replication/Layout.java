@@ -23,6 +23,9 @@ final class Layout {
   /** The operators of which each replica does all the work, as it builds a broadcast table. */
   final BitSet repeated = new BitSet();
 
+  /** The operators that get a broadcast, and so need their whole memory in each replica. */
+  final BitSet holdsCopy = new BitSet();
+
   private final Dataflow<?> dataflow;
   private final BitSet broadcast;
 
@@ -39,6 +42,9 @@ final class Layout {
         repeated.set(dataflow.arcs.get(choice.arc()).to(), choice.repeatsReader());
       }
     }
+    IntStream.range(0, exchangeOfArc.length)
+        .filter(arc -> exchangeOfArc[arc] == Exchange.BROADCAST)
+        .forEach(arc -> holdsCopy.set(dataflow.arcs.get(arc).to()));
     fragmentOf = dataflow.fragments(arc -> exchangeOfArc[arc] == Exchange.FORWARD);
     members =
         Buckets.of(

@@ -27,6 +27,8 @@ public final class Replication<V> implements Result<Long> {
 
   private final long lowerBound;
   private final StopReason stopReason;
+  private final Dataflow<V> dataflow;
+  private final Layout layout;
   private final List<Fragment<V>> fragments = new ArrayList<>();
   private final List<Transfer<V>> transfers = new ArrayList<>();
 
@@ -41,6 +43,8 @@ public final class Replication<V> implements Result<Long> {
     this.unreplicated = unreplicated;
     this.lowerBound = lowerBound;
     this.stopReason = stopReason;
+    this.dataflow = dataflow;
+    this.layout = layout;
     List<V> operators = dataflow.graph.operators();
     for (int[] members : layout.members) {
       int degree = layout.degreeOf(members[0]);
@@ -68,6 +72,17 @@ public final class Replication<V> implements Result<Long> {
                 layout.combines(arc)));
       }
     }
+  }
+
+  /** Keeps the bound, and takes another's layout with a schedule of that on these processors. */
+  Replication<V> withPlanOf(Replication<V> other, Schedule<Replica<V>> placed) {
+    return new Replication<>(
+        placed.withLowerBound(lowerBound),
+        unreplicated,
+        lowerBound,
+        stopReason,
+        other.dataflow,
+        other.layout);
   }
 
   /**

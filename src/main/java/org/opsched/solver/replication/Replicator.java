@@ -1,9 +1,12 @@
 package org.opsched.solver.replication;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
@@ -26,7 +29,9 @@ import org.opsched.work.BudgetShares;
  * degrees on the bottleneck and other exchanges for joins, and undoes splits that do not help. Each
  * candidate is placed from the best schedule so far and {@link Schedulers#refine refined}; the
  * original graph and the best candidate get the final scheduler. The result is never worse than the
- * original's schedule, and comes with a {@link Replication#lowerBound bound} for all choices.
+ * original's schedule, and comes with a {@link Replication#lowerBound bound} for all choices. At
+ * the standard budget it is also never worse than on the fastest 2, 4, 8 and so on processors, or
+ * than without the clearly slower ones.
  *
  * <p>Pinned operators and members of together groups are not split, as their replicas could not
  * spread. Replicas join their original's apart groups. Replica 0 inherits the previous processor.
@@ -105,7 +110,12 @@ public final class Replicator<V> {
    */
   public Replication<V> replicate(PlacementProblem<V> problem, Budget budget) {
     BudgetShares shares = new BudgetShares(budget);
+    return onFewerToo(problem, shares, each -> search(each, shares));
+  }
+
+  private Replication<V> search(PlacementProblem<V> problem, BudgetShares shares) {
     Attempt attempt = new Attempt(problem, scheduler, shares);
+    attempt.search.open();
     attempt.search.improve();
     Schedule<Replica<V>> best = attempt.best();
     boolean split = !attempt.search.layout().isSameAs(attempt.dataflow.unsplit());
@@ -120,14 +130,69 @@ public final class Replicator<V> {
    * whatever the final scheduler is. That suits the candidates of a plan search.
    */
   public Replication<V> sketch(PlacementProblem<V> problem) {
-    Attempt attempt = new Attempt(problem, Schedulers.fast(), new BudgetShares(Budget.standard()));
-    if (attempt.search.best() == null) {
-      attempt.search.improve();
-    }
-    return attempt.finish(attempt.best());
+    BudgetShares shares = new BudgetShares(Budget.standard());
+    return onFewerToo(
+        problem,
+        shares,
+        each -> {
+          Attempt attempt = new Attempt(each, Schedulers.fast(), shares);
+          attempt.search.open();
+          if (attempt.search.best() == null) {
+            attempt.search.improve();
+          }
+          return attempt.finish(attempt.best());
+        });
   }
 
-  /** A search that has placed the original graph, and the layout that the estimate prefers. */
+  /**
+   * Places exchanges and degrees that were chosen elsewhere, with {@link Schedulers#fast}. The
+   * bound is for all that this replicator's own marks allow, which must include that choice.
+   */
+  public Replication<V> place(
+      PlacementProblem<V> problem, Parallelism<V> exchanges, ToIntFunction<V> degreeOf) {
+    Map<V, Integer> degrees =
+        problem.graph().operators().stream()
+            .collect(Collectors.toMap(operator -> operator, degreeOf::applyAsInt));
+    Attempt attempt =
+        of(degrees).withRule(rule).withParallelism(exchanges)
+        .new Attempt(problem, Schedulers.fast(), new BudgetShares(Budget.standard()));
+    attempt.search.adopt(new Layout(attempt.dataflow, attempt.dataflow.limit, new BitSet()));
+    long bound = DegreeBound.of(new Dataflow<>(problem, maxReplicas, parallelism), rule);
+    return new Replication<>(
+        attempt.best().withLowerBound(bound),
+        attempt.plain,
+        bound,
+        StopReason.COMPLETED,
+        attempt.dataflow,
+        attempt.search.layout());
+  }
+
+  /** A search may do better on a part of the processors, so those that might are tried too. */
+  private Replication<V> onFewerToo(
+      PlacementProblem<V> problem,
+      BudgetShares shares,
+      Function<PlacementProblem<V>, Replication<V>> search) {
+    Replication<V> best = search.apply(problem);
+    for (FastestPart<V> part : FastestPart.allOf(problem)) {
+      if (shares.isOver()
+          || DegreeBound.of(new Dataflow<>(part.problem(), maxReplicas, parallelism), rule)
+              >= best.value()) {
+        break;
+      }
+      try {
+        Replication<V> other = search.apply(part.problem());
+        best =
+            other.value() < best.value()
+                ? best.withPlanOf(other, part.within(problem, other.schedule()))
+                : best;
+      } catch (NoSolutionException e) {
+        break;
+      }
+    }
+    return best;
+  }
+
+  /** A search that has placed the original graph. */
   private final class Attempt {
     final Dataflow<V> dataflow;
     final SplitSearch<V> search;
@@ -149,7 +214,6 @@ public final class Replicator<V> {
         }
       }
       search = new SplitSearch<>(dataflow, rule, unsplit, shares.take(2));
-      search.open();
     }
 
     Schedule<Replica<V>> best() {

@@ -59,7 +59,8 @@ final class SplitSearch<V> {
     rng = new Rng(budget.seed());
     meter =
         Meter.start(
-            budget, DEFAULT_WORK + 30 * WORK_PER_ELEMENT * (long) Expansion.size(dataflow, layout));
+            budget,
+            DEFAULT_WORK + 30 * WORK_PER_ELEMENT * (long) Expansion.size(dataflow, rule, layout));
   }
 
   /**
@@ -77,9 +78,15 @@ final class SplitSearch<V> {
     adoptIfBetter(candidate);
   }
 
+  /** Takes a layout, whether or not it is better. */
+  void adopt(Layout given) {
+    best = place(given);
+    layout = given;
+  }
+
   /** Once begun, expanding and placing a layout cannot be stopped. */
   boolean isAffordable(Layout candidate) {
-    double size = Expansion.size(dataflow, candidate);
+    double size = Expansion.size(dataflow, rule, candidate);
     return size <= MAX_EXPANDED_SIZE && meter.hasTimeFor(WORK_PER_ELEMENT * (long) size);
   }
 
@@ -226,7 +233,7 @@ final class SplitSearch<V> {
     if (!isAffordable(candidate) || (best != null && candidate.isSameAs(layout))) {
       return false;
     }
-    meter.spend(WORK_PER_ELEMENT * (long) Expansion.size(dataflow, candidate));
+    meter.spend(WORK_PER_ELEMENT * (long) Expansion.size(dataflow, rule, candidate));
     try {
       Schedule<Replica<V>> schedule = place(candidate);
       if (best != null

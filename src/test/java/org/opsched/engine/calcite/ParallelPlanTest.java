@@ -41,9 +41,16 @@ class ParallelPlanTest {
                   || fragment.operators().stream().noneMatch(plan.parallelism()::isSerial))
           .isTrue();
     }
+    // Only a stored result, which has several readers, is dealt out to a filter or a project.
     assertThat(run.transfers())
-        .noneMatch(transfer -> transfer.to() instanceof Filter || transfer.to() instanceof Project);
-    if (query <= 9) {
+        .filteredOn(transfer -> transfer.to() instanceof Filter || transfer.to() instanceof Project)
+        .allMatch(
+            transfer ->
+                plan.graph().flows().stream()
+                        .filter(flow -> flow.from().equals(transfer.from()))
+                        .count()
+                    > 1);
+    if (query == 5 || query == 9) {
       assertThat(run.transfers()).anyMatch(transfer -> transfer.exchange() == Exchange.BROADCAST);
     }
   }

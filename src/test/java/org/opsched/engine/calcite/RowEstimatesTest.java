@@ -3,6 +3,7 @@ package org.opsched.engine.calcite;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
@@ -16,7 +17,7 @@ class RowEstimatesTest {
   private static final FrameworkConfig KEYED = Shop.config(List.of(ImmutableBitSet.of(0)));
 
   private static double rows(RelNode plan) {
-    return new RowEstimates(plan.getCluster().getMetadataQuery()).rows(plan);
+    return new RowEstimates(plan.getCluster().getMetadataQuery(), Map.of()).rows(plan);
   }
 
   @ParameterizedTest
@@ -31,7 +32,7 @@ class RowEstimatesTest {
         "sales s join items i on s.n = i.id where s.n > 5 | 500000",
         "sales s join items i on s.n = i.id limit 7 | 7",
         "sales s join items i on s.n = i.id cross join regions | 10000000",
-        "sales s join items i on s.n = i.n | 1500000000",
+        "sales s join items i on s.n = i.n | 1000000",
         "sales s where s.id = 3 | 1",
         "sales s where s.n = 3 | 150000"
       })

@@ -19,12 +19,15 @@ import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.plan.hep.HepMatchOrder;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelHomogeneousShuttle;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.RelFactories;
 import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
 import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.schema.ScannableTable;
 import org.apache.calcite.schema.SchemaPlus;
 import org.apache.calcite.schema.Statistic;
@@ -32,6 +35,7 @@ import org.apache.calcite.schema.Statistics;
 import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.parser.SqlParser;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.calcite.sql2rel.RelDecorrelator;
 import org.apache.calcite.sql2rel.RelFieldTrimmer;
 import org.apache.calcite.tools.FrameworkConfig;
@@ -126,13 +130,22 @@ public final class TpchCatalog {
   public static List<RelNode> joinOrders(int query) throws Exception {
     SchemaPlus schema = Frameworks.createRootSchema(false);
     TpchTable.getTables().forEach(table -> schema.add(table.getTableName(), new Table(table)));
+    return joinOrders(sql(query), schema);
+  }
+
+  /** Does the same for any query. */
+  public static List<RelNode> joinOrders(String sql, SchemaPlus schema) throws Exception {
     FrameworkConfig config =
         Frameworks.newConfigBuilder()
             .defaultSchema(schema)
-            .parserConfig(SqlParser.config().withCaseSensitive(false))
+            .parserConfig(
+                SqlParser.config()
+                    .withCaseSensitive(false)
+                    .withConformance(SqlConformanceEnum.LENIENT))
             .build();
     Planner planner = Frameworks.getPlanner(config);
-    RelNode plan = planner.rel(planner.validate(planner.parse(sql(query)))).project();
+    RelNode plan =
+        planner.rel(planner.validate(planner.parse(sql))).project().accept(new CommonFactors());
     RelBuilder builder = RelFactories.LOGICAL_BUILDER.create(plan.getCluster(), null);
     plan =
         RelDecorrelator.decorrelateQuery(
@@ -148,6 +161,22 @@ public final class TpchCatalog {
     return Stream.of(written, rewrite(unordered, CoreRules.MULTI_JOIN_OPTIMIZE))
         .map(new RelFieldTrimmer(null, builder)::trim)
         .toList();
+  }
+
+  /** Finds the equality that every branch of a disjunction has, so that a join can hash on it. */
+  private static final class CommonFactors extends RelHomogeneousShuttle {
+    @Override
+    public RelNode visit(RelNode other) {
+      RelNode node = super.visit(other);
+      return node instanceof Filter filter
+          ? filter.copy(
+              filter.getTraitSet(),
+              filter.getInput(),
+              RexUtil.flatten(
+                  node.getCluster().getRexBuilder(),
+                  RexUtil.pullFactors(node.getCluster().getRexBuilder(), filter.getCondition())))
+          : node;
+    }
   }
 
   private static RelNode rewrite(RelNode plan, RelOptRule... rules) {
