@@ -16,16 +16,18 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Compiles and runs the programs in the docs. Each says in a comment what it prints. */
+/**
+ * Compiles and runs the programs in the docs. A comment, or the next block, says what each prints.
+ */
 class DocumentedExamplesTest {
   @ParameterizedTest
   @CsvSource({
     "README.md, Example",
     "docs/calcite-costs.md, ScorePlan",
-    "docs/experiments.md, RoundRobin"
+    "docs/calcite.md, ParallelisePlan",
+    "docs/research.md, Study"
   })
-  void printsWhatItsCommentSays(String page, String program, @TempDir Path folder)
-      throws Exception {
+  void printsWhatThePageSays(String page, String program, @TempDir Path folder) throws Exception {
     Matcher block =
         Pattern.compile("```java\\R(import .*?)```", Pattern.DOTALL)
             .matcher(Files.readString(Path.of(page)));
@@ -50,11 +52,12 @@ class DocumentedExamplesTest {
       loader
           .loadClass(program)
           .getMethod("main", String[].class)
-          .invoke(null, (Object) new String[0]);
+          .invoke(null, (Object) new String[] {folder.toString()});
     } finally {
       System.setOut(original);
     }
-    assertThat(block.group(1))
-        .contains("); // " + printed.toString(StandardCharsets.UTF_8).strip() + "\n");
+    String output = printed.toString(StandardCharsets.UTF_8).strip();
+    assertThat(Files.readString(Path.of(page)))
+        .containsAnyOf("); // " + output + "\n", "```text\n" + output + "\n```");
   }
 }

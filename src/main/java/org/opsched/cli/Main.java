@@ -17,9 +17,11 @@ import org.opsched.cli.placement.ConvertCommand;
 import org.opsched.cli.placement.DecideCommand;
 import org.opsched.cli.placement.EvaluateCommand;
 import org.opsched.cli.placement.GadgetCommand;
+import org.opsched.cli.placement.GenerateCommand;
 import org.opsched.cli.placement.ProcessorsCommand;
 import org.opsched.cli.placement.ReplicateCommand;
 import org.opsched.cli.placement.ScheduleCommand;
+import org.opsched.cli.placement.TablesCommand;
 import org.opsched.cli.view.ViewsCommand;
 import org.opsched.text.Printable;
 import picocli.CommandLine;
@@ -41,7 +43,9 @@ public final class Main implements Console {
           ProcessorsCommand.class,
           ReplicateCommand.class,
           DecideCommand.class,
+          TablesCommand.class,
           GadgetCommand.class,
+          GenerateCommand.class,
           ConvertCommand.class,
           FlinkCommand.class,
           CompletionCommand.class);

@@ -1,6 +1,8 @@
 package org.opsched.draw;
 
 import java.math.BigDecimal;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /** Builds an SVG picture. Whatever text it is given stays text. */
 final class Svg {
@@ -77,6 +79,15 @@ final class Svg {
             + "\" "
             + style
             + "/>\n");
+  }
+
+  void polyline(List<double[]> points, String style) {
+    body.append(
+        points.stream()
+            .map(at -> point(at[0], at[1]))
+            .collect(
+                Collectors.joining(
+                    " ", "<polyline points=\"", "\" fill=\"none\" " + style + "/>\n")));
   }
 
   /** Adds a curve that is level at both ends and stays between them, or very near. */

@@ -2,12 +2,16 @@ package org.opsched.filter;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.commons.numbers.fraction.BigFraction;
 import org.opsched.InvalidInputException;
 import org.opsched.filter.core.Exact;
+import org.opsched.filter.model.Arc;
 import org.opsched.filter.model.FilterApplication;
 import org.opsched.filter.order.CheapestOrder;
 import org.opsched.run.Budget;
+import org.opsched.run.Proofs;
 import org.opsched.run.Result;
 import org.opsched.run.Status;
 import org.opsched.run.StopReason;
@@ -38,8 +42,10 @@ public final class FilterOrder<V> implements Result<BigFraction> {
   private final BigFraction expectedCost;
   private final BigFraction lowerBound;
   private final StopReason stopReason;
+  private final String proof;
 
-  private FilterOrder(List<V> services, CheapestOrder found, StopReason limit) {
+  private FilterOrder(List<V> services, CheapestOrder found, String proof, StopReason limit) {
+    this.proof = proof;
     this.services = services;
     expectedCost = found.cost();
     lowerBound = found.lowerBound().orElse(expectedCost);
@@ -66,7 +72,15 @@ public final class FilterOrder<V> implements Result<BigFraction> {
             Indices.dag(application, application.precedences()),
             meter);
     List<V> services = Arrays.stream(found.order()).mapToObj(application.services()::get).toList();
-    FilterOrder<V> order = new FilterOrder<>(services, found, meter.stopReason());
+    boolean isForest =
+        Stream.<Function<Arc<V>, V>>of(Arc::from, Arc::to)
+            .anyMatch(
+                end ->
+                    application.precedences().stream().map(end).distinct().count()
+                        == application.precedences().size());
+    FilterOrder<V> order =
+        new FilterOrder<>(
+            services, found, isForest ? Proofs.RANKS : Proofs.BRANCH_AND_BOUND, meter.stopReason());
     meter.report(order.expectedCost, order.lowerBound);
     return order;
   }
@@ -111,6 +125,11 @@ public final class FilterOrder<V> implements Result<BigFraction> {
   @Override
   public BigFraction bound() {
     return lowerBound;
+  }
+
+  @Override
+  public String proof() {
+    return proof;
   }
 
   @Override

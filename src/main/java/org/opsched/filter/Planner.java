@@ -2,9 +2,11 @@ package org.opsched.filter;
 
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.numbers.fraction.BigFraction;
+import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 import org.opsched.filter.core.Exact;
 import org.opsched.filter.model.Criterion;
@@ -24,9 +26,11 @@ import org.opsched.work.Meter;
 
 /** Runs a search on a problem, and turns its outcome into a checked plan. */
 final class Planner implements FilterScheduler {
+  private static final long TIE_WORK = 40_000_000;
+
   private final String name;
-  private final long defaultWork;
-  private final boolean takesGivenGraphs;
+  final long defaultWork;
+  final boolean takesGivenGraphs;
   private final Consumer<GraphSearch> strategy;
 
   Planner(String name, long defaultWork, boolean takesGivenGraphs, Consumer<GraphSearch> strategy) {
@@ -44,24 +48,12 @@ final class Planner implements FilterScheduler {
   @Override
   public <V> FilterPlan<V> schedule(FilterProblem<V> problem, Budget budget) {
     Meter meter = Meter.start(budget, defaultWork);
-    FilterApplication<V> application = problem.application();
-    Optional<BigFraction> otherCap =
-        problem.criterion() == Criterion.PERIOD ? problem.maxLatency() : problem.maxPeriod();
-    Goal goal = new Goal(problem.model(), problem.criterion(), otherCap.orElse(null));
-    BestPlan best = new BestPlan(Indices.services(problem), goal, meter);
-    if (problem.graph().isEmpty()) {
-      strategy.accept(
-          new GraphSearch(best, Indices.dag(application, application.precedences()), meter));
-    } else if (takesGivenGraphs) {
-      best.solveGiven(Indices.dag(application, problem.graph().get().arcs()));
-    } else {
-      throw new InvalidInputException(
-          "the scheduler " + name + " chooses the graph itself; leave out the arcs, or use auto");
-    }
+    BestPlan best = search(problem, meter);
+    Goal goal = best.goal;
     StopReason stop = best.isDone() ? StopReason.GAP_REACHED : meter.stopReason();
     best.polish();
 
-    Timetable list = best.list();
+    Timetable list = withTieBroken(problem, best, meter);
     BigFraction ownCap = goal.minimised(problem.maxPeriod(), problem.maxLatency()).orElse(null);
     if (best.isInfeasible() || (ownCap != null && Exact.less(ownCap, best.bound()))) {
       String bound =
@@ -77,11 +69,67 @@ final class Planner implements FilterScheduler {
           "no plan with " + caps(problem) + " was found, and none is ruled out",
           stop == StopReason.GAP_REACHED ? StopReason.COMPLETED : stop);
     }
+    return planOf(problem, list).withLowerBound(best.bound(), best.proof()).withOrigin(name, stop);
+  }
+
+  BestPlan search(FilterProblem<?> problem, Meter meter) {
+    Optional<BigFraction> otherCap =
+        problem.criterion() == Criterion.PERIOD ? problem.maxLatency() : problem.maxPeriod();
+    return search(
+        problem, new Goal(problem.model(), problem.criterion(), otherCap.orElse(null)), meter);
+  }
+
+  private <V> BestPlan search(FilterProblem<V> problem, Goal goal, Meter meter) {
+    FilterApplication<V> application = problem.application();
+    BestPlan best = new BestPlan(Indices.services(problem), goal, meter);
+    if (problem.graph().isEmpty()) {
+      strategy.accept(
+          new GraphSearch(best, Indices.dag(application, application.precedences()), meter));
+    } else if (takesGivenGraphs) {
+      best.solveGiven(Indices.dag(application, problem.graph().get().arcs()));
+    } else {
+      throw new InvalidInputException(
+          "the scheduler " + name + " chooses the graph itself; leave out the arcs, or use auto");
+    }
+    return best;
+  }
+
+  /** Another graph may be as good in the criterion, and better in the other. */
+  private @Nullable Timetable withTieBroken(FilterProblem<?> problem, BestPlan best, Meter meter) {
+    Timetable list = best.list();
+    if (list == null
+        || meter.exhausted()
+        || !takesGivenGraphs
+        || problem.graph().isPresent()
+        || !isSmall(problem)) {
+      return list;
+    }
+    Goal goal = best.goal;
+    Function<Timetable, BigFraction> other =
+        each -> each.work.toTime(goal.capped(each.period, each.latency));
+    Budget quiet =
+        meter
+            .withTimeLeft(meter.budget())
+            .withListener(progress -> {})
+            .withWork(Math.min(TIE_WORK, meter.remaining()));
+    Timetable rival =
+        search(
+                problem,
+                goal.reversed(list.work.toTime(goal.minimised(list.period, list.latency))),
+                Meter.start(quiet, 0))
+            .list();
+    return rival != null && Exact.less(other.apply(rival), other.apply(list)) ? rival : list;
+  }
+
+  static boolean isSmall(FilterProblem<?> problem) {
+    return problem.application().services().size() <= GraphSearch.MAX_ENUMERATED;
+  }
+
+  static <V> FilterPlan<V> planOf(FilterProblem<V> problem, Timetable list) {
+    FilterApplication<V> application = problem.application();
     ExecutionGraph<V> graph =
         problem.graph().orElseGet(() -> Indices.graph(application, list.work.graph));
-    return FilterPlan.of(problem, graph, Indices.operations(application, list))
-        .withLowerBound(best.bound())
-        .withOrigin(name, stop);
+    return FilterPlan.of(problem, graph, Indices.operations(application, list));
   }
 
   private static String caps(FilterProblem<?> problem) {

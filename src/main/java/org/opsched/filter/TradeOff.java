@@ -16,6 +16,7 @@ import org.opsched.filter.model.FilterProblem;
 import org.opsched.filter.model.FilterScheduler;
 import org.opsched.run.Budget;
 import org.opsched.run.NoSolutionException;
+import org.opsched.run.Proofs;
 import org.opsched.run.Status;
 import org.opsched.run.StopReason;
 import org.opsched.work.Meter;
@@ -28,28 +29,57 @@ public final class TradeOff {
   private TradeOff() {}
 
   /**
-   * A sampled curve, and what its searches left open. A gap in it proves nothing by itself.
+   * A curve, and what its searches left open. Unless it is complete, a gap in it proves nothing.
    *
    * @param plans as {@link #curve} returns them
    * @param periodLowerBound no plan within the problem's caps has a shorter period; periods from
    *     here up to that of the first plan are unknown, not infeasible
    * @param unknownPeriods the sampled caps, in increasing order, that have no plan of their own and
    *     under which a latency below the curve's is not ruled out
+   * @param slopes where the latency falls without a jump, by increasing period
+   * @param isComplete whether the plans and the slopes are proven to be the whole Pareto front
    * @param <V> the caller's service type
    */
   public record Curve<V>(
-      List<FilterPlan<V>> plans, BigFraction periodLowerBound, List<BigFraction> unknownPeriods) {
+      List<FilterPlan<V>> plans,
+      BigFraction periodLowerBound,
+      List<BigFraction> unknownPeriods,
+      List<Slope> slopes,
+      boolean isComplete) {
     /** Copies the lists. */
     public Curve {
       plans = List.copyOf(plans);
       unknownPeriods = List.copyOf(unknownPeriods);
+      slopes = List.copyOf(slopes);
+    }
+
+    /** Makes a curve of samples alone. */
+    public Curve(
+        List<FilterPlan<V>> plans, BigFraction periodLowerBound, List<BigFraction> unknownPeriods) {
+      this(plans, periodLowerBound, unknownPeriods, List.of(), false);
     }
   }
 
   /**
+   * A straight piece of the front. Each point on it has a plan. An end that another plan beats is
+   * not among the curve's plans.
+   *
+   * @param fromPeriod the period at which it starts
+   * @param fromLatency the latency there
+   * @param toPeriod the longer period at which it ends
+   * @param toLatency the lower latency there
+   */
+  public record Slope(
+      BigFraction fromPeriod,
+      BigFraction fromLatency,
+      BigFraction toPeriod,
+      BigFraction toLatency) {}
+
+  /**
    * Returns plans by increasing period and decreasing latency. The first has the least period found
-   * and the last the least latency. As the curve can be continuous, it is sampled at evenly spaced
-   * period caps between them; plans that another one beats are left out.
+   * and the last the least latency. With {@code auto} or {@code fast}, a small problem gets every
+   * corner of the exact front, and the evenly spaced periods that fall on its slopes. Any other is
+   * sampled at those caps, and plans that another one beats are left out.
    *
    * <p>Each plan's bound is on the latency under its own cap. The problem's caps hold for all, and
    * its criterion is ignored. A limit on work or time is shared among the searches. {@link #sample}
@@ -78,7 +108,16 @@ public final class TradeOff {
           "a curve takes from 2 to " + MAX_POINTS + " points, not " + points);
     }
     Meter clock = Meter.start(budget, Long.MAX_VALUE).fork(Long.MAX_VALUE);
-    Supplier<Budget> share = () -> shareOf(clock.withTimeLeft(budget), budget, points + 1);
+    // The exact front may take half of a limit. If that is too little, the samples get the rest.
+    Optional<Curve<V>> exact =
+        scheduler instanceof Planner planner
+            ? ExactCurve.of(planner, problem, points, shareOf(budget, budget, 2))
+            : Optional.empty();
+    if (exact.isPresent()) {
+      return exact.get();
+    }
+    int parts = (points + 1) * (Planner.isSmall(problem) ? 2 : 1);
+    Supplier<Budget> share = () -> shareOf(clock.withTimeLeft(budget), budget, parts);
     FilterProblem<V> leastLatency = problem.withCriterion(Criterion.LATENCY);
     Optional<FilterPlan<V>> leastPeriod =
         attempt(scheduler, problem.withCriterion(Criterion.PERIOD), share.get());
@@ -87,7 +126,8 @@ public final class TradeOff {
         leastPeriod.isEmpty()
             ? scheduler.schedule(leastLatency, share.get())
             : attempt(scheduler, leastLatency, share.get())
-                .orElseGet(() -> restate(leastPeriod.get(), leastLatency, BigFraction.ZERO));
+                .orElseGet(
+                    () -> restate(leastPeriod.get(), leastLatency, BigFraction.ZERO, Proofs.NONE));
     FilterPlan<V> densest = leastPeriod.orElse(quickest);
     List<FilterPlan<V>> plans = new ArrayList<>(List.of(quickest));
     Map<BigFraction, Optional<FilterPlan<V>>> byCap = new LinkedHashMap<>();
@@ -106,7 +146,11 @@ public final class TradeOff {
     }
     if (range.signum() > 0 || Exact.less(densest.latency(), quickest.latency())) {
       plans.add(
-          restate(densest, leastLatency.withMaxPeriod(densest.period()), quickest.lowerBound()));
+          restate(
+              densest,
+              leastLatency.withMaxPeriod(densest.period()),
+              quickest.lowerBound(),
+              quickest.proof()));
     }
     List<FilterPlan<V>> curve = unbeaten(plans);
     List<BigFraction> unknown = new ArrayList<>();
@@ -130,9 +174,9 @@ public final class TradeOff {
 
   /** Returns a plan as an answer to another problem. */
   private static <V> FilterPlan<V> restate(
-      FilterPlan<V> plan, FilterProblem<V> problem, BigFraction bound) {
+      FilterPlan<V> plan, FilterProblem<V> problem, BigFraction bound, String proof) {
     return FilterPlan.of(problem, plan.graph(), plan.operationList())
-        .withLowerBound(bound)
+        .withLowerBound(bound, proof)
         .withOrigin(
             plan.solver(),
             plan.status() == Status.OPTIMAL ? StopReason.COMPLETED : plan.stopReason());

@@ -186,9 +186,12 @@ public final class Cluster {
     return Objects.hash(groups, distances);
   }
 
+  /** Returns the Java that builds it, if it is small, and else a summary. */
   @Override
   public String toString() {
-    return "Cluster of " + size() + " processors";
+    return groups.size() <= JavaText.MAX_PARTS
+        ? JavaText.of(this)
+        : "Cluster of " + size() + " processors";
   }
 
   /**

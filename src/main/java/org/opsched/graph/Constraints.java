@@ -12,6 +12,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.opsched.InvalidInputException;
+import org.opsched.text.JavaLiterals;
 
 /**
  * What a deployment demands of a schedule. Immutable.
@@ -177,6 +178,15 @@ public final class Constraints<V> {
   /** Returns whether no constraint is in force. */
   public boolean isEmpty() {
     return kinds().isEmpty();
+  }
+
+  /** Returns the Java that builds it, if it is small, and else a summary. */
+  @Override
+  public String toString() {
+    List<V> named = JavaText.namedBy(this);
+    return named.size() <= JavaText.MAX_PARTS
+        ? JavaText.of(this, new JavaLiterals(named))
+        : "Constraints of the kinds " + kinds();
   }
 
   /**

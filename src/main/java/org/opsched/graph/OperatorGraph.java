@@ -273,9 +273,12 @@ public final class OperatorGraph<V> {
     return Objects.hash(operators, Arrays.hashCode(costs), edgeCount());
   }
 
+  /** Returns the Java that builds it, if it is small, and else a summary. */
   @Override
   public String toString() {
-    return "OperatorGraph of " + operatorCount() + " operators and " + edgeCount() + " edges";
+    return JavaText.isSmall(this)
+        ? JavaText.of(this)
+        : "OperatorGraph of " + operatorCount() + " operators and " + edgeCount() + " edges";
   }
 
   /**

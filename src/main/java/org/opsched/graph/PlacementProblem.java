@@ -236,4 +236,12 @@ public final class PlacementProblem<V> {
     }
     return processorAt;
   }
+
+  /** Returns the Java that builds it, if it is small, and else a summary. */
+  @Override
+  public String toString() {
+    return JavaText.isSmall(graph) && cluster.groups().size() <= JavaText.MAX_PARTS
+        ? JavaText.of(this)
+        : graph + " on " + processors() + " processors";
+  }
 }

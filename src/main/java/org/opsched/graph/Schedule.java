@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 import org.opsched.primitive.Longs;
 import org.opsched.primitive.Renumbering;
+import org.opsched.run.Proofs;
 import org.opsched.run.Result;
 import org.opsched.run.Status;
 import org.opsched.run.StopReason;
@@ -35,6 +36,7 @@ public final class Schedule<V> implements Result<Long> {
   private final ProcessorLoad bottleneck;
   private final long responseTime;
   private final long lowerBound;
+  private final String proof;
   private final StopReason stopReason;
   private final String solver;
   private final Map<String, Long> statistics;
@@ -64,6 +66,7 @@ public final class Schedule<V> implements Result<Long> {
         Math.max(
             Longs.ceilDiv(problem.graph().totalCost(), problem.cluster().totalSpeed()),
             Longs.ceilDiv(heaviest, problem.cluster().topSpeed()));
+    proof = Proofs.AVERAGE;
     stopReason = StopReason.COMPLETED;
     solver = "given";
     statistics = Map.of();
@@ -72,6 +75,7 @@ public final class Schedule<V> implements Result<Long> {
   private Schedule(
       Schedule<V> base,
       long lowerBound,
+      String proof,
       StopReason stopReason,
       String solver,
       Map<String, Long> statistics) {
@@ -83,6 +87,7 @@ public final class Schedule<V> implements Result<Long> {
     responseTime = base.responseTime;
     bottleneck = base.bottleneck;
     this.lowerBound = lowerBound;
+    this.proof = proof;
     this.stopReason = stopReason;
     this.solver = solver;
     this.statistics = statistics;
@@ -174,16 +179,23 @@ public final class Schedule<V> implements Result<Long> {
 
   /** Adds a bound that the caller has proven. The higher of the old and the new one stands. */
   public Schedule<V> withLowerBound(long bound) {
+    return withLowerBound(bound, Proofs.GIVEN);
+  }
+
+  /** Adds a bound with the name of its proof. */
+  public Schedule<V> withLowerBound(long bound, String proof) {
     if (bound > responseTime()) {
       throw new IllegalArgumentException(
           "the bound " + bound + " exceeds the response time " + responseTime());
     }
-    return new Schedule<>(this, Math.max(bound, lowerBound), stopReason, solver, statistics);
+    return bound > lowerBound
+        ? new Schedule<>(this, bound, proof, stopReason, solver, statistics)
+        : this;
   }
 
   /** Records which solver made this schedule, and why it stopped. */
   public Schedule<V> withOrigin(String solver, StopReason stopReason) {
-    return new Schedule<>(this, lowerBound, stopReason, solver, statistics);
+    return new Schedule<>(this, lowerBound, proof, stopReason, solver, statistics);
   }
 
   /** Records the solver's counters. */
@@ -191,6 +203,7 @@ public final class Schedule<V> implements Result<Long> {
     return new Schedule<>(
         this,
         lowerBound,
+        proof,
         stopReason,
         solver,
         Collections.unmodifiableMap(new LinkedHashMap<>(statistics)));
@@ -209,6 +222,11 @@ public final class Schedule<V> implements Result<Long> {
   /** Returns a proven lower bound on the response time of every schedule for the problem. */
   public long lowerBound() {
     return lowerBound;
+  }
+
+  @Override
+  public String proof() {
+    return proof;
   }
 
   /** Returns {@link #responseTime()}. */

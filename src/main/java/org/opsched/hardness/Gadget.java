@@ -12,6 +12,7 @@ import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.PlacementProblem;
 import org.opsched.graph.Schedule;
 import org.opsched.hardness.GadgetVertex.Role;
+import org.opsched.run.Proofs;
 import org.opsched.run.StopReason;
 
 /**
@@ -98,7 +99,7 @@ public final class Gadget {
       }
     }
     return Schedule.of(problem, assignment)
-        .withLowerBound(RESPONSE_TIME_WITH_MATCHING)
+        .withLowerBound(RESPONSE_TIME_WITH_MATCHING, Proofs.COUNTING)
         .withOrigin("gadget", StopReason.PROVED_OPTIMAL);
   }
 

@@ -6,29 +6,39 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.numbers.fraction.BigFraction;
 import org.opsched.InvalidInputException;
 import org.opsched.filter.core.Exact;
 import org.opsched.filter.json.NumberText;
 import org.opsched.filter.json.PlanFields;
 import org.opsched.filter.model.Arc;
+import org.opsched.filter.model.CommunicationModel;
+import org.opsched.filter.model.Criterion;
 import org.opsched.filter.model.ExecutionGraph;
 import org.opsched.filter.model.FilterApplication;
 import org.opsched.filter.model.FilterPlan;
 import org.opsched.filter.model.FilterProblem;
+import org.opsched.filter.model.Interval;
+import org.opsched.filter.model.Operation;
+import org.opsched.filter.model.OperationList;
 import org.opsched.filter.model.Platform;
 import org.opsched.text.Json;
 import org.opsched.text.TextInput;
 
 /**
- * Reads and writes filter problems as JSON, and writes their plans.
+ * Reads and writes filter problems as JSON, and their plans.
  *
  * <pre>{@code
  * {"services": [{"id": "A", "cost": 4, "selectivity": 0.5}, {"id": "B", "cost": "23/3", "selectivity": 1}],
@@ -40,6 +50,9 @@ import org.opsched.text.TextInput;
  * are exact. Services are written by their {@code toString}. No reader or writer is closed.
  */
 public final class FilterJson {
+  private static final Pattern WHOLE_QUOTIENT =
+      Pattern.compile("(\\d{1,400000})(?:/([1-9]\\d{0,400000}))?");
+
   private FilterJson() {}
 
   /**
@@ -50,12 +63,7 @@ public final class FilterJson {
    */
   public static FilterProblem<String> read(Reader text, Consumer<String> warnings)
       throws IOException {
-    JsonNode root;
-    try {
-      root = Json.readTree(TextInput.withoutByteOrderMark(text));
-    } catch (JsonProcessingException e) {
-      throw TextInput.explain(e);
-    }
+    JsonNode root = parse(text);
     Set<String> warned = new HashSet<>();
     Consumer<String> once =
         warning -> {
@@ -89,6 +97,75 @@ public final class FilterJson {
     return root.has("platform")
         ? problem.withPlatform(platform(root.path("platform"), once))
         : problem;
+  }
+
+  private static JsonNode parse(Reader text) throws IOException {
+    try {
+      return Json.readTree(TextInput.withoutByteOrderMark(text));
+    } catch (JsonProcessingException e) {
+      throw TextInput.explain(e);
+    }
+  }
+
+  /**
+   * Reads a saved plan of a problem, and checks it exactly in the model and for the criterion that
+   * the file names. Its bound cannot be checked, and is left out.
+   *
+   * @throws InvalidInputException naming a rule that the plan breaks
+   */
+  public static FilterPlan<String> readPlan(Reader text, FilterProblem<String> problem)
+      throws IOException {
+    JsonNode root = parse(text);
+    List<Operation<String>> operations = new ArrayList<>();
+    for (JsonNode operation : array(root, "operations")) {
+      Interval interval = Interval.of(time(operation, "begin"), time(operation, "end"));
+      operations.add(
+          switch (operation.path("kind").asText()) {
+            case "compute" -> Operation.computation(operation.path("service").asText(), interval);
+            case "transfer" ->
+                Operation.transfer(
+                    operation.path("from").textValue(), operation.path("to").textValue(), interval);
+            default ->
+                throw new InvalidInputException(
+                    "the \"kind\" of an operation must be compute or transfer");
+          });
+    }
+    FilterPlan<String> plan =
+        FilterPlan.of(
+            problem
+                .withModel(named(root, "model", CommunicationModel.values(), problem.model()))
+                .withCriterion(named(root, "minimize", Criterion.values(), problem.criterion())),
+            ExecutionGraph.of(problem.application(), pairs(root, "arcs")),
+            OperationList.of(operations, time(root, "period")));
+    if (root.has("latency") && !time(root, "latency").equals(plan.latency())) {
+      throw new InvalidInputException(
+          "the operations end at "
+              + Exact.brief(plan.latency())
+              + ", which is not the \"latency\" stated");
+    }
+    return plan;
+  }
+
+  private static <T> T named(JsonNode root, String key, T[] choices, T otherwise) {
+    return !root.has(key)
+        ? otherwise
+        : Stream.of(choices)
+            .filter(choice -> choice.toString().equals(root.path(key).asText()))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new InvalidInputException(
+                        "\"" + key + "\" must be one of " + List.of(choices)));
+  }
+
+  /** The times of a deep graph have more digits than a problem's numbers may. */
+  private static BigFraction time(JsonNode owner, String key) {
+    Matcher quotient = WHOLE_QUOTIENT.matcher(owner.path(key).asText());
+    return quotient.matches()
+        ? BigFraction.of(
+            new BigInteger(quotient.group(1)),
+            new BigInteger(Objects.requireNonNullElse(quotient.group(2), "1")))
+        : number(owner.path(key), "\"" + key + "\"");
   }
 
   private static Platform platform(JsonNode node, Consumer<String> warnings) {

@@ -25,6 +25,7 @@ import org.opsched.io.interchange.MetisReader;
 import org.opsched.io.interchange.PaceGraphReader;
 import org.opsched.io.json.GraphJson;
 import org.opsched.io.json.JsonShapes;
+import org.opsched.io.mip.PlacementModel;
 import org.opsched.text.TextInput;
 
 /**
@@ -80,6 +81,9 @@ public final class GraphFiles {
         case METIS -> MetisReader.read(content, collector);
         case PACE -> PaceGraphReader.read(content, collector);
         case HMETIS -> HmetisReader.read(content, collector);
+        case LP, MPS ->
+            throw new InvalidInputException(
+                "LP and MPS files are only written; give the graph as JSON");
       }
     } catch (JsonProcessingException | CharacterCodingException e) {
       throw TextInput.explain(e);
@@ -107,7 +111,10 @@ public final class GraphFiles {
     return write(GraphContent.of(graph), format, out);
   }
 
-  /** Writes a problem. Only JSON holds its processors and constraints, and that it is one run. */
+  /**
+   * Writes a problem. Only JSON, LP and MPS hold its processors and constraints, and that it is one
+   * run.
+   */
   public static <V> List<String> write(PlacementProblem<V> problem, GraphFormat format, Writer out)
       throws IOException {
     return write(GraphContent.of(problem, 0, 0), format, out);
@@ -129,7 +136,7 @@ public final class GraphFiles {
 
   private static List<String> write(GraphContent<?> content, GraphFormat format, Writer out)
       throws IOException {
-    if (format != GraphFormat.METIS) {
+    if (format != GraphFormat.METIS && format != GraphFormat.LP && format != GraphFormat.MPS) {
       content.requireDistinctNames();
     }
     List<String> warnings = new ArrayList<>();
@@ -140,6 +147,14 @@ public final class GraphFiles {
       case DOT -> writer.get().writeDot();
       case GRAPHML -> writer.get().writeGraphMl();
       case METIS -> writer.get().writeMetis(warnings);
+      case LP -> {
+        PlacementModel.of(content.toProblem(), content.decimals()).writeLp(out);
+        return List.of();
+      }
+      case MPS -> {
+        PlacementModel.of(content.toProblem(), content.decimals()).writeMps(out);
+        return List.of();
+      }
       case PACE ->
           throw new InvalidInputException(
               "PACE files hold no costs; write JSON, DOT, GraphML or METIS");

@@ -21,7 +21,11 @@ public enum GraphFormat {
   /** The edge lists of the PACE treewidth challenges. Read only. */
   PACE("gr"),
   /** The hypergraphs of hMETIS, whose first pin is taken as the producer. Read only. */
-  HMETIS("hgr");
+  HMETIS("hgr"),
+  /** The problem as a mixed integer programme, in CPLEX's LP format. Written only. */
+  LP("lp"),
+  /** The same in free MPS. Written only. */
+  MPS("mps");
 
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
   private final List<String> extensions;

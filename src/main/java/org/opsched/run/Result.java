@@ -22,6 +22,11 @@ public interface Result<N extends Number> {
   /** Returns {@link Status#OPTIMAL} if the value equals the bound, else {@link Status#FEASIBLE}. */
   Status status();
 
+  /** Names the proof behind the bound: one of {@link Proofs}, or a caller's own. */
+  default String proof() {
+    return Proofs.GIVEN;
+  }
+
   /** Returns why the search ended. */
   StopReason stopReason();
 }

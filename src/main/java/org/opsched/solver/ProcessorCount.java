@@ -15,10 +15,16 @@ public final class ProcessorCount<V> implements Result<Integer> {
   private final Schedule<V> schedule;
   private final List<Integer> machines;
   private final int lowerBound;
+  private final String proof;
   private final StopReason stopReason;
 
   ProcessorCount(
-      Schedule<V> schedule, List<Integer> machines, int lowerBound, StopReason stopReason) {
+      Schedule<V> schedule,
+      List<Integer> machines,
+      int lowerBound,
+      String proof,
+      StopReason stopReason) {
+    this.proof = proof;
     this.machines = machines;
     this.schedule = schedule;
     this.lowerBound = lowerBound;
@@ -53,6 +59,11 @@ public final class ProcessorCount<V> implements Result<Integer> {
   @Override
   public Integer bound() {
     return lowerBound;
+  }
+
+  @Override
+  public String proof() {
+    return proof;
   }
 
   @Override

@@ -125,7 +125,8 @@ public final class Schedulers {
    */
   public static <V> Schedule<V> evaluate(Schedule<V> given, Budget budget) {
     try {
-      return given.withLowerBound(auto().schedule(given.problem(), budget).lowerBound());
+      Schedule<V> found = auto().schedule(given.problem(), budget);
+      return given.withLowerBound(found.lowerBound(), found.proof());
     } catch (NoSolutionException e) {
       // The search missed what the caller found; the plain bound still holds.
       return given;

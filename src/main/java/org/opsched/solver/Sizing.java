@@ -58,7 +58,7 @@ public final class Sizing {
         scheduler instanceof Portfolio portfolio ? portfolio.askingOnly(responseTime) : scheduler;
     CountSearch.Found<V> found = CountSearch.run(problem, prober, responseTime, budget);
     return new ProcessorCount<>(
-        found.schedule(), found.machines(), found.lowerBound(), found.stopReason());
+        found.schedule(), found.machines(), found.lowerBound(), found.proof(), found.stopReason());
   }
 
   /**
@@ -95,7 +95,7 @@ public final class Sizing {
             fewer == null || found.responseTime() < fewer.responseTime()
                 ? found
                 : fewer
-                    .withLowerBound(found.lowerBound())
+                    .withLowerBound(found.lowerBound(), found.proof())
                     .withOrigin(found.solver(), found.stopReason()));
       } catch (NoSolutionException e) {
         if (fewer != null) {
@@ -106,7 +106,9 @@ public final class Sizing {
       }
     }
     for (int at = curve.size() - 2; at >= 0; at--) {
-      curve.set(at, curve.get(at).withLowerBound(curve.get(at + 1).lowerBound()));
+      curve.set(
+          at,
+          curve.get(at).withLowerBound(curve.get(at + 1).lowerBound(), curve.get(at + 1).proof()));
     }
     return List.copyOf(curve);
   }

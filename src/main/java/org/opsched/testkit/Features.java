@@ -17,6 +17,11 @@ import org.opsched.graph.Processor;
 final class Features {
   private Features() {}
 
+  static PlacementProblem<Integer> pinAndPart(PlacementProblem<Integer> plain) {
+    return plain.withConstraints(
+        Constraints.<Integer>builder().pin(0, plain.processors() - 1).apart(List.of(1, 2)).build());
+  }
+
   /** Rising numbers go through all the features. */
   static PlacementProblem<Integer> add(PlacementProblem<Integer> plain, int number) {
     OperatorGraph<Integer> graph = plain.graph();

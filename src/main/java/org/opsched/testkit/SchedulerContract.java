@@ -1,12 +1,17 @@
 package org.opsched.testkit;
 
+import static org.opsched.testkit.Shrinking.require;
+
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.opsched.InvalidInputException;
-import org.opsched.graph.Constraints;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.PlacementProblem;
 import org.opsched.graph.Schedule;
@@ -18,8 +23,7 @@ import org.opsched.work.Rng;
 
 /**
  * Checks a {@link Scheduler} on small seeded problems whose optima it finds by enumeration. It
- * needs no test framework: a breach throws an {@link AssertionError} that prints the problem.
- * Immutable.
+ * needs no test framework: it throws a {@link Breach} with a problem that it has shrunk. Immutable.
  *
  * <p>The scheduler must answer the problem that it was given, never claim a bound above the optimum
  * or infeasibility without cause, repeat itself under the same work and seed, answer on no budget
@@ -27,110 +31,274 @@ import org.opsched.work.Rng;
  * stages and phases, or refuse them.
  */
 public final class SchedulerContract {
-  private static final int MAX_OPERATORS = 7;
-  private static final int MAX_PROCESSORS = 3;
+  /** The most operators that may be asked for. */
+  public static final int MAX_OPERATORS = 14;
+
+  /**
+   * Constraints and clusters are enumerated without symmetry, so only up to so many assignments.
+   */
+  private static final double MAX_ASSIGNMENTS = 5000;
+
+  private static final int STEPS_PER_CLIMB = 60;
+  private static final int TRIALS_PER_CLIMB = 5;
+  private static final int SMALL_COST = 9;
 
   private final List<GraphFamily> families;
   private final double ratio;
   private final int trials;
+  private final int operators;
+  private final int processors;
+  private final long seed;
 
-  private SchedulerContract(List<GraphFamily> families, double ratio, int trials) {
+  /** A broken rule. The message has the problem as Java. */
+  public static final class Breach extends AssertionError {
+    private static final long serialVersionUID = 1;
+
+    private final transient PlacementProblem<Integer> problem;
+
+    private Breach(Shrinking.Broken broken, PlacementProblem<Integer> problem) {
+      super(broken.getMessage() + "; on " + problem, broken.getCause());
+      this.problem = problem;
+    }
+
+    /** Returns the smallest problem found on which the rule is broken. */
+    public PlacementProblem<Integer> problem() {
+      return problem;
+    }
+  }
+
+  /**
+   * The worst that a search found.
+   *
+   * @param problem the smallest problem found with that ratio
+   * @param responseTime the scheduler's, at the standard budget
+   * @param optimum the least there is
+   */
+  public record WorstCase(PlacementProblem<Integer> problem, long responseTime, long optimum) {
+    /**
+     * Returns the response time over the optimum. The scheduler's true worst ratio is at least
+     * this.
+     */
+    public double ratio() {
+      return responseTime == optimum ? 1 : (double) responseTime / (double) optimum;
+    }
+  }
+
+  private SchedulerContract(
+      List<GraphFamily> families,
+      double ratio,
+      int trials,
+      int operators,
+      int processors,
+      long seed) {
     this.families = families;
     this.ratio = ratio;
     this.trials = trials;
+    this.operators = operators;
+    this.processors = processors;
+    this.seed = seed;
   }
 
-  /** Returns the check of 200 problems from all families, with no demand on quality. */
+  /**
+   * Returns the check of 200 problems from all families, of up to 7 operators and 3 processors,
+   * with no demand on quality.
+   */
   public static SchedulerContract standard() {
-    return new SchedulerContract(List.of(GraphFamily.values()), Double.POSITIVE_INFINITY, 200);
+    return new SchedulerContract(
+        List.of(GraphFamily.values()), Double.POSITIVE_INFINITY, 200, 7, 3, 0);
   }
 
   /** Draws only from these families, for a scheduler that accepts no others. */
   public SchedulerContract withFamilies(GraphFamily first, GraphFamily... others) {
-    return new SchedulerContract(List.copyOf(EnumSet.of(first, others)), ratio, trials);
+    return new SchedulerContract(
+        List.copyOf(EnumSet.of(first, others)), ratio, trials, operators, processors, seed);
   }
 
-  /** Also demands a response time within this factor of the optimum, at the standard budget. */
+  /**
+   * Also demands a response time within this factor of the optimum, at the standard budget, and
+   * searches for a worse one.
+   */
   public SchedulerContract withRatio(double ratio) {
     if (!(ratio >= 1)) {
       throw new InvalidInputException("the ratio must be at least 1, not " + ratio);
     }
-    return new SchedulerContract(families, ratio, trials);
+    return new SchedulerContract(families, ratio, trials, operators, processors, seed);
   }
 
-  /** Sets the number of problems. */
+  /** Sets the number of problems. The search for a worst case tries twelve times as many. */
   public SchedulerContract withTrials(int trials) {
     if (trials < 1) {
       throw new InvalidInputException("the trials must be at least 1, not " + trials);
     }
-    return new SchedulerContract(families, ratio, trials);
+    return new SchedulerContract(families, ratio, trials, operators, processors, seed);
   }
 
-  /** Runs the check, and throws {@link AssertionError} at the first breach. */
+  /** Sets the most operators and the most processors of a problem. */
+  public SchedulerContract withSizes(int operators, int processors) {
+    if (operators < 1
+        || operators > MAX_OPERATORS
+        || processors < 1
+        || processors > MAX_OPERATORS) {
+      throw new InvalidInputException(
+          "the operators and the processors must each be from 1 to " + MAX_OPERATORS);
+    }
+    return new SchedulerContract(families, ratio, trials, operators, processors, seed);
+  }
+
+  /** Draws other problems. */
+  public SchedulerContract withSeed(long seed) {
+    return new SchedulerContract(families, ratio, trials, operators, processors, seed);
+  }
+
+  /** Runs the check, and throws a {@link Breach} for the first rule that is broken. */
   public void check(Scheduler scheduler) {
-    Rng rng = new Rng(0);
-    for (int trial = 0; trial < trials; trial++) {
-      int size = trial == 0 ? 0 : 1 + rng.nextInt(MAX_OPERATORS);
-      OperatorGraph<Integer> graph =
-          families
-              .get(trial % families.size())
-              .generate(size, 2 * rng.nextDouble() * rng.nextDouble(), rng.nextLong());
-      PlacementProblem<Integer> problem =
-          PlacementProblem.of(graph, 1 + rng.nextInt(MAX_PROCESSORS));
-      checkUnconstrained(scheduler, problem, Budget.standard().withSeed(trial));
-      if (size >= 3) {
-        checkConstrained(
-            scheduler,
-            problem.withConstraints(
-                Constraints.<Integer>builder()
-                    .pin(0, problem.processors() - 1)
-                    .apart(List.of(1, 2))
-                    .build()));
-        checkConstrained(scheduler, Features.add(problem, trial));
+    Rng rng = new Rng(seed);
+    for (int each = 0; each < trials; each++) {
+      int trial = each;
+      Sketch sketch = draw(trial, trial == 0 ? 0 : 1 + rng.nextInt(operators), 1, rng);
+      verify(
+          sketch,
+          Sketch::toProblem,
+          plain -> checkUnconstrained(scheduler, plain, Budget.standard().withSeed(trial)));
+      if (Math.pow(Math.max(3, sketch.processors()), sketch.costs().size()) <= MAX_ASSIGNMENTS) {
+        for (UnaryOperator<PlacementProblem<Integer>> widen :
+            List.<UnaryOperator<PlacementProblem<Integer>>>of(
+                Features::pinAndPart, plain -> Features.add(plain, trial))) {
+          verify(
+              sketch,
+              plain -> widen.apply(plain.toProblem()),
+              plain ->
+                  Optional.of(plain)
+                      .filter(large -> large.costs().size() >= 3)
+                      .ifPresent(
+                          large -> checkConstrained(scheduler, widen.apply(large.toProblem()))));
+        }
       }
+    }
+    if (Double.isFinite(ratio)) {
+      verify(worst(scheduler), Sketch::toProblem, plain -> requireRatio(caseOf(scheduler, plain)));
     }
   }
 
-  private void checkUnconstrained(
-      Scheduler scheduler, PlacementProblem<Integer> problem, Budget budget) {
-    long optimum = optimum(problem);
-    Schedule<Integer> schedule = sound(scheduler.schedule(problem, budget), problem, optimum);
+  /**
+   * Searches for the problem on which a scheduler is furthest from the optimum, by varying small
+   * costs.
+   */
+  public WorstCase worstCase(Scheduler scheduler) {
+    Sketch worst = worst(scheduler);
+    double found = caseOf(scheduler, worst).ratio();
+    return caseOf(
+        scheduler,
+        Shrinking.smallest(
+            worst, Sketch::simpler, other -> caseOf(scheduler, other).ratio() >= found));
+  }
+
+  private Sketch draw(int trial, int size, int leastProcessors, Rng rng) {
+    OperatorGraph<Integer> graph =
+        families
+            .get(trial % families.size())
+            .generate(size, 2 * rng.nextDouble() * rng.nextDouble(), rng.nextLong());
+    return Sketch.of(graph, leastProcessors + rng.nextInt(processors - leastProcessors + 1));
+  }
+
+  private static WorstCase caseOf(Scheduler scheduler, Sketch sketch) {
+    PlacementProblem<Integer> problem = sketch.toProblem();
+    return new WorstCase(problem, scheduler.schedule(problem).responseTime(), sketch.optimum());
+  }
+
+  /** Climbs from random starts, and also takes steps that are only a little worse. */
+  private Sketch worst(Scheduler scheduler) {
+    Rng rng = new Rng(seed);
+    Sketch worst = draw(0, 1, 1, rng);
+    double highest = 0;
+    for (int climb = 0; climb * TRIALS_PER_CLIMB < trials; climb++) {
+      int dearest = 2 + rng.nextInt(SMALL_COST - 1);
+      Sketch current =
+          draw(climb, operators - rng.nextInt((operators + 1) / 2), Math.min(2, processors), rng)
+              .repriced(part -> 1 + rng.nextInt(dearest));
+      double reached = 0;
+      for (int step = 0; step < STEPS_PER_CLIMB; step++) {
+        int part = rng.nextInt(current.parts());
+        long cost = current.costAt(part);
+        Sketch next =
+            current.withCost(
+                part,
+                Math.max(
+                    1,
+                    rng.nextInt(3) == 0
+                        ? 1 + rng.nextInt((int) Math.min(1000, 2 * cost + dearest))
+                        : cost + 2L * rng.nextInt(2) - 1));
+        double found = caseOf(scheduler, next).ratio();
+        if (found >= reached - 0.02 * rng.nextDouble()) {
+          current = next;
+          reached = found;
+        }
+        worst = found > highest ? next : worst;
+        highest = Math.max(highest, found);
+      }
+    }
+    return worst;
+  }
+
+  private static void verify(
+      Sketch sketch,
+      Function<Sketch, PlacementProblem<Integer>> toProblem,
+      Consumer<Sketch> check) {
+    Function<Sketch, Optional<Shrinking.Broken>> breach =
+        each -> Shrinking.breachOf(() -> check.accept(each));
+    breach
+        .apply(sketch)
+        .ifPresent(
+            first -> {
+              Sketch small =
+                  Shrinking.smallest(
+                      sketch,
+                      Sketch::simpler,
+                      other ->
+                          breach
+                              .apply(other)
+                              .filter(again -> again.rule.equals(first.rule))
+                              .isPresent());
+              throw new Breach(breach.apply(small).orElse(first), toProblem.apply(small));
+            });
+  }
+
+  private void requireRatio(WorstCase found) {
     require(
-        optimum == 0 || (double) schedule.responseTime() <= ratio * (double) optimum,
-        schedule + " is not within " + ratio + " of the optimum " + optimum,
-        problem);
+        found.optimum == 0 || found.ratio() <= ratio,
+        "the response time is not within " + ratio + " of the optimum",
+        ": " + found.responseTime + " for " + found.optimum);
+  }
+
+  private void checkUnconstrained(Scheduler scheduler, Sketch sketch, Budget budget) {
+    PlacementProblem<Integer> problem = sketch.toProblem();
+    long optimum = sketch.optimum();
+    Schedule<Integer> schedule = sound(scheduler.schedule(problem, budget), problem, optimum);
+    requireRatio(new WorstCase(problem, schedule.responseTime(), optimum));
     require(
         scheduler.schedule(problem, budget).assignment().equals(schedule.assignment()),
         "the same budget and seed gave another assignment",
-        problem);
+        "");
     sound(scheduler.schedule(problem, budget.withWork(0)), problem, optimum);
-    boolean stillInterrupted;
-    Thread.currentThread().interrupt();
-    try {
-      sound(scheduler.schedule(problem, budget), problem, optimum);
-    } finally {
-      stillInterrupted = Thread.interrupted();
-    }
-    require(stillInterrupted, "the interrupt flag was cleared", problem);
+    Shrinking.interrupted(() -> sound(scheduler.schedule(problem, budget), problem, optimum));
   }
 
   private static void checkConstrained(Scheduler scheduler, PlacementProblem<Integer> problem) {
-    long optimum = optimum(problem);
     try {
-      sound(scheduler.schedule(problem), problem, optimum);
+      Schedule<Integer> schedule = scheduler.schedule(problem);
+      sound(schedule, problem, optimum(problem));
     } catch (NoSolutionException e) {
       require(
-          e.status() == Status.UNKNOWN || optimum == Long.MAX_VALUE,
+          e.status() == Status.UNKNOWN || optimum(problem) == Long.MAX_VALUE,
           "constraints that can be met were called infeasible",
-          problem);
+          "");
     } catch (InvalidInputException e) {
       // A scheduler that predates a feature may be stopped by Schedule.of, which is loud enough.
       require(
           String.valueOf(e.getMessage()).contains("cannot honour")
               || problem.constraints().pins().isEmpty(),
-          "constraints were neither honoured nor refused by requireUnconstrained: "
-              + e.getMessage(),
-          problem);
+          "constraints were neither honoured nor refused by requireUnconstrained",
+          ": " + e.getMessage());
     }
   }
 
@@ -142,11 +310,11 @@ public final class SchedulerContract {
             && schedule.problem().isOneRun() == problem.isOneRun()
             && problem.violations(schedule.assignment()).isEmpty(),
         "the schedule answers another problem, or ignores its constraints",
-        problem);
+        "");
     require(
         schedule.lowerBound() <= optimum,
-        "the bound " + schedule.lowerBound() + " exceeds the optimum " + optimum,
-        problem);
+        "the bound exceeds the optimum",
+        ": " + schedule.lowerBound() + " for " + optimum);
     return schedule;
   }
 
@@ -170,24 +338,5 @@ public final class SchedulerContract {
       }
     } while (carried < assignment.length);
     return best;
-  }
-
-  private static void require(boolean holds, String breach, PlacementProblem<Integer> problem) {
-    if (!holds) {
-      OperatorGraph<Integer> graph = problem.graph();
-      throw new AssertionError(
-          breach
-              + "; processors "
-              + problem.processors()
-              + ", costs "
-              + graph.operators().stream().map(graph::costOf).toList()
-              + ", edges "
-              + graph.edges()
-              + ", constraints "
-              + problem.constraints().kinds()
-              + ", features "
-              + problem.clusterFeatures()
-              + (problem.isOneRun() ? ", one run" : ""));
-    }
   }
 }

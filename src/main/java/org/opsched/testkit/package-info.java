@@ -1,4 +1,4 @@
-/** For experiments from unit tests: seeded graphs, and a check of the scheduler contract. */
+/** For experiments from unit tests: seeded graphs, contracts for schedulers, and comparisons. */
 @NullMarked
 package org.opsched.testkit;
 

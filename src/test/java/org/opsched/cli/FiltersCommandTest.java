@@ -23,7 +23,7 @@ class FiltersCommandTest {
     Path picture = folder.resolve("plan.svg");
     CliRun run =
         CliRun.withInput(
-            Instances.text("ex1.json"), "filters", "-", "--model", "inorder", "--draw", picture);
+            Instances.exampleText(1), "filters", "-", "--model", "inorder", "--draw", picture);
     assertThat(run.status()).isZero();
     assertThat(run.out())
         .contains("period   23/3", "latency  21", "OPTIMAL", "C1 -> C2, C4", "compute C5");
@@ -63,7 +63,7 @@ class FiltersCommandTest {
   void anUnmetCapExitsWith3() {
     CliRun run =
         CliRun.withInput(
-            Instances.text("ex4.json"),
+            Instances.exampleText(4),
             "filters",
             "-",
             "--model",
@@ -93,12 +93,12 @@ class FiltersCommandTest {
   void oneServerCarriesAllComputationAndTheOutsideTransfers() {
     JsonNode placement =
         CliRun.withInput(
-                Instances.text("ex1.json"), "filters", "-", "--servers", 1, "--format", "json")
+                Instances.exampleText(1), "filters", "-", "--servers", 1, "--format", "json")
             .json(0)
             .get("placement");
     assertThat(placement.get("load").asText()).isEqualTo("22");
     assertThat(placement.get("assignment")).hasSize(5);
-    assertThat(CliRun.withInput(Instances.text("ex1.json"), "filters", "-", "--servers", 2).out())
+    assertThat(CliRun.withInput(Instances.exampleText(1), "filters", "-", "--servers", 2).out())
         .contains("largest load 15, OPTIMAL");
   }
 

@@ -5,6 +5,8 @@ import java.io.InputStream;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Random;
@@ -38,7 +40,15 @@ public final class Instances {
   }
 
   public static FilterProblem<String> example(int number) {
-    return parse(text("ex" + number + ".json"));
+    return parse(exampleText(number));
+  }
+
+  public static String exampleText(int number) {
+    try {
+      return Files.readString(Path.of("examples/filter-paper-" + number + ".json"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   static List<Arc<Integer>> arcs(Random random, int size, int count) {

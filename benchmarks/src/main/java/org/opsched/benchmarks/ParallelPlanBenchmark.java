@@ -225,7 +225,7 @@ public final class ParallelPlanBenchmark {
       alone = executor.compile(plan, node -> 1);
       TpcTables.deadline = System.nanoTime() + SERIAL_NANOS;
       rows = alone.run(false);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | LinkageError e) {
       throw new SerialFailure(e);
     } finally {
       TpcTables.deadline = Long.MAX_VALUE;

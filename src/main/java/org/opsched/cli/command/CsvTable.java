@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.commons.csv.CSVFormat;
-import org.opsched.text.Printable;
+import org.opsched.text.Cells;
 
 /**
  * Prints JSON results as the rows of one table, with a header. The columns are keys of the JSON, so
@@ -21,13 +21,6 @@ import org.opsched.text.Printable;
 final class CsvTable {
   /** The columns that hold the user's own text. All others hold numbers or fixed words. */
   private static final Set<String> TEXT = Set.of("file", "order", "reason", "error");
-
-  /**
-   * Where a spreadsheet would start a formula: at the start of a cell, and after a semicolon, at
-   * which it splits cells in many countries. Some read the full-width signs likewise.
-   */
-  private static final Pattern FORMULA =
-      Pattern.compile("(?:^|(?<=;))(?=[\\h\"]*+[-=+@\uff0d\uff1d\uff0b\uff20])");
 
   private static final Pattern FRACTION = Pattern.compile("\\d+/\\d+");
 
@@ -72,7 +65,7 @@ final class CsvTable {
                 .map(JsonNode::asText)
                 .collect(Collectors.joining(", "))
             : value.asText();
-    return FORMULA.matcher(Printable.of(text)).replaceAll("'");
+    return Cells.inert(text);
   }
 
   /** Writes a fraction as a decimal, as a spreadsheet would take 23/3 for a date. */

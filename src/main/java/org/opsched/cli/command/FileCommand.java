@@ -7,6 +7,7 @@ import java.io.PrintWriter;
 import java.io.StringReader;
 import java.io.StringWriter;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.InvalidPathException;
@@ -113,6 +114,11 @@ public abstract class FileCommand implements Callable<Integer> {
     return List.of();
   }
 
+  /** Returns the options with several values that need a column of their own in a table. */
+  protected List<String> listedOptions() {
+    return List.of();
+  }
+
   /** Returns the files that options name for reading. */
   protected List<String> otherInputs() {
     return List.of();
@@ -139,7 +145,11 @@ public abstract class FileCommand implements Callable<Integer> {
     checkOptions();
     List<String> allRead = Stream.concat(inputs.stream(), otherInputs().stream()).toList();
     outputFiles = new OutputFiles(outputs(), allRead, out(), err());
-    table = format == OutputFormat.CSV ? new CsvTable(out(), csvColumns()) : null;
+    table =
+        format == OutputFormat.CSV
+            ? new CsvTable(
+                out(), Stream.concat(csvColumns().stream(), listedOptions().stream()).toList())
+            : null;
     for (String file : inputs) {
       current = file;
       if (!attempt(file, () -> answer(file))) {
@@ -274,8 +284,8 @@ public abstract class FileCommand implements Callable<Integer> {
       if (!run.isEmpty()) {
         json.writeObjectFieldStart("run");
         for (Map.Entry<String, Object> option : run.entrySet()) {
-          if (option.getValue() instanceof Integer number) {
-            json.writeNumberField(option.getKey(), number);
+          if (option.getValue() instanceof Number number) {
+            json.writeNumberField(option.getKey(), new BigDecimal(number.toString()));
           } else {
             json.writeStringField(option.getKey(), option.getValue().toString());
           }

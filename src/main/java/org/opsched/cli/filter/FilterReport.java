@@ -36,6 +36,7 @@ final class FilterReport {
     out.println("  period   " + Exact.brief(plan.period()));
     out.println("  latency  " + Exact.brief(plan.latency()));
     out.println("  status   " + status(plan.status(), plan.lowerBound(), plan.stopReason()));
+    out.println("  proof    " + plan.proof());
     out.println();
     out.println(problem.graph().isPresent() ? "Graph (given)" : "Graph");
     Map<String, List<String>> receivers = new LinkedHashMap<>();
@@ -68,6 +69,7 @@ final class FilterReport {
     out.println(file + ": least expected cost on one thread");
     out.println("  cost    " + Exact.brief(order.expectedCost()));
     out.println("  status  " + status(order.status(), order.lowerBound(), order.stopReason()));
+    out.println("  proof   " + order.proof());
     out.println("  order   " + String.join(", ", order.services()));
   }
 
@@ -83,6 +85,24 @@ final class FilterReport {
                 Exact.brief(plan.period()),
                 Exact.brief(plan.latency()),
                 status(plan.status(), plan.lowerBound(), plan.stopReason())));
+    table(
+        curve.slopes(),
+        List.of(),
+        slope ->
+            List.of(
+                "Every point between ("
+                    + Exact.brief(slope.fromPeriod())
+                    + ", "
+                    + Exact.brief(slope.fromLatency())
+                    + ") and ("
+                    + Exact.brief(slope.toPeriod())
+                    + ", "
+                    + Exact.brief(slope.toLatency())
+                    + ") has a plan too"));
+    out.println(
+        curve.isComplete()
+            ? "  This is the whole front."
+            : "  Other plans may lie between or below these.");
     if (Exact.less(curve.periodLowerBound(), first.period())) {
       out.println(
           "  UNKNOWN: a shorter period, down to "

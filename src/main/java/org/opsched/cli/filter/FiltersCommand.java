@@ -102,7 +102,8 @@ public final class FiltersCommand extends FileCommand {
   @Option(
       names = "--trade-off",
       paramLabel = "POINTS",
-      description = "List the least latency at this many periods, instead of one plan.")
+      description =
+          "List the least latency for each period: the whole front if it is small, else at this many periods.")
   @Nullable Integer points;
 
   @Option(
@@ -124,6 +125,12 @@ public final class FiltersCommand extends FileCommand {
       description = "Write a Gantt chart to this SVG file.")
   @Nullable Path picture;
 
+  @Option(
+      names = "--check",
+      paramLabel = "PLAN",
+      description = "Validate this saved JSON plan of the file's services, instead of searching.")
+  @Nullable String saved;
+
   @Mixin BudgetOptions budgetOptions;
 
   private UnaryOperator<FilterProblem<String>> withCaps = UnaryOperator.identity();
@@ -131,6 +138,11 @@ public final class FiltersCommand extends FileCommand {
   @Override
   protected List<String> files() {
     return files;
+  }
+
+  @Override
+  protected List<String> otherInputs() {
+    return saved == null ? List.of() : List.of(saved);
   }
 
   @Override
@@ -160,6 +172,9 @@ public final class FiltersCommand extends FileCommand {
     require(
         points == null || (points >= 2 && points <= TradeOff.MAX_POINTS),
         "--trade-off takes from 2 to " + TradeOff.MAX_POINTS + " points");
+    require(
+        saved == null || (points == null && objective != Objective.COST),
+        "--check takes one plan; leave out --trade-off and --minimize cost");
     require(servers == null || servers >= 1, "--servers must be 1 or more");
     require(
         picture == null || (inputs().size() == 1 && solvers.size() == 1),
@@ -210,13 +225,20 @@ public final class FiltersCommand extends FileCommand {
     }
     FilterProblem<String> aimed =
         problem.withCriterion(objective == Objective.PERIOD ? Criterion.PERIOD : Criterion.LATENCY);
+    if (saved != null) {
+      try (Reader text = open(saved)) {
+        FilterPlan<String> plan = FilterJson.readPlan(text, aimed);
+        answerPlan(file, budget -> plan);
+      }
+      return;
+    }
     answerFor(
         file,
         "solver",
         solvers,
         (name, solver) -> {
           if (points == null) {
-            answerPlan(name, solver.scheduler(), aimed);
+            answerPlan(name, budget -> solver.scheduler().schedule(aimed, budget));
           } else {
             answerCurve(name, solver.scheduler(), problem, points);
           }
@@ -230,10 +252,10 @@ public final class FiltersCommand extends FileCommand {
     }
   }
 
-  private void answerPlan(String file, FilterScheduler scheduler, FilterProblem<String> problem)
+  private void answerPlan(String file, Function<Budget, FilterPlan<String>> search)
       throws IOException {
     long start = System.nanoTime();
-    FilterPlan<String> plan = withProgress(budget -> scheduler.schedule(problem, budget));
+    FilterPlan<String> plan = withProgress(search);
     BigDecimal millis = BigDecimal.valueOf((System.nanoTime() - start) / 1000, 3);
     Placed placed = servers == null ? null : place(plan, servers);
     if (json()) {
@@ -300,6 +322,17 @@ public final class FiltersCommand extends FileCommand {
             json.writeEndObject();
           }
           json.writeEndArray();
+          json.writeBooleanField("complete", curve.isComplete());
+          json.writeArrayFieldStart("slopes");
+          for (TradeOff.Slope slope : curve.slopes()) {
+            json.writeStartObject();
+            json.writeStringField("fromPeriod", Exact.text(slope.fromPeriod()));
+            json.writeStringField("fromLatency", Exact.text(slope.fromLatency()));
+            json.writeStringField("toPeriod", Exact.text(slope.toPeriod()));
+            json.writeStringField("toLatency", Exact.text(slope.toLatency()));
+            json.writeEndObject();
+          }
+          json.writeEndArray();
           json.writeStringField("periodLowerBound", Exact.text(curve.periodLowerBound()));
           json.writeArrayFieldStart("unknownPeriods");
           for (BigFraction period : curve.unknownPeriods()) {
@@ -324,6 +357,7 @@ public final class FiltersCommand extends FileCommand {
           json.writeStringField("minimize", "cost");
           json.writeStringField("cost", Exact.text(order.expectedCost()));
           json.writeStringField("lowerBound", Exact.text(order.lowerBound()));
+          json.writeStringField("proof", order.proof());
           json.writeNumberField("gap", order.gap());
           json.writeStringField("status", order.status().name());
           json.writeStringField("stopReason", order.stopReason().name());

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.opsched.InvalidInputException;
 import org.opsched.cli.command.FileCommand;
+import org.opsched.io.GraphFile;
 import org.opsched.io.GraphFiles;
 import org.opsched.io.GraphFormat;
 import picocli.CommandLine.Command;
@@ -15,7 +16,8 @@ import picocli.CommandLine.Parameters;
 /** Writes each graph file in another format. */
 @Command(
     name = "convert",
-    description = "Print graphs or query plans as JSON, DOT, GraphML or METIS.")
+    description =
+        "Print graphs or query plans as JSON, DOT, GraphML or METIS, or their problems as LP or MPS.")
 public final class ConvertCommand extends FileCommand {
   @Parameters(
       paramLabel = "FILE",
@@ -25,11 +27,12 @@ public final class ConvertCommand extends FileCommand {
 
   @Option(
       names = "--to",
-      paramLabel = "json|dot|graphml|metis",
+      paramLabel = "json|dot|graphml|metis|lp|mps",
       description = "The format to print (default json, one line for each file).")
   GraphFormat target = GraphFormat.JSON;
 
   @Mixin GraphOptions input = new GraphOptions();
+  @Mixin ProblemOptions problems = new ProblemOptions();
 
   @Override
   protected List<String> files() {
@@ -49,7 +52,10 @@ public final class ConvertCommand extends FileCommand {
   @Override
   protected void checkOptions() {
     if (target == GraphFormat.PACE || target == GraphFormat.HMETIS) {
-      throw new InvalidInputException("--to takes json, dot, graphml or metis");
+      throw new InvalidInputException("--to takes json, dot, graphml, metis, lp or mps");
+    }
+    if (problems.counts.size() > 1) {
+      throw new InvalidInputException("convert takes one number of processors");
     }
     if (inputs().size() > 1 && !takesSeveralGraphs()) {
       throw new InvalidInputException(
@@ -59,15 +65,26 @@ public final class ConvertCommand extends FileCommand {
 
   @Override
   protected boolean takesSeveralGraphs() {
-    return target != GraphFormat.GRAPHML && target != GraphFormat.METIS;
+    return target == GraphFormat.JSON || target == GraphFormat.DOT;
   }
 
   @Override
   protected void answer(String file) throws IOException {
     input.forEachGraph(
-        this,
-        file,
-        (name, graph) ->
-            GraphFiles.write(graph, target, out()).forEach(warning -> warn(name, warning)));
+        this, file, (name, graph) -> problems.forEachCount(this, name, graph, this::write));
+  }
+
+  private void write(String name, GraphFile graph) throws IOException {
+    boolean isModel = target == GraphFormat.LP || target == GraphFormat.MPS;
+    if (!isModel
+        && (!problems.counts.isEmpty() || problems.ordered || problems.noIdle || problems.oneRun)) {
+      throw new InvalidInputException(
+          "-p, --ordered, --no-idle and --one-run are for --to lp and --to mps");
+    }
+    List<String> warnings =
+        isModel
+            ? GraphFiles.write(problems.toProblem(graph), graph, target, out())
+            : GraphFiles.write(graph, target, out());
+    warnings.forEach(warning -> warn(name, warning));
   }
 }

@@ -57,6 +57,7 @@ public final class ProcessorsCommand extends SolverCommand {
           json -> {
             json.writeNumberField("processorsLowerBound", count.lowerBound());
             json.writeStringField("processorsStatus", count.status().name());
+            json.writeStringField("processorsProof", count.proof());
             json.writeArrayFieldStart("machines");
             for (int machine : count.machines()) {
               json.writeNumber(machine);

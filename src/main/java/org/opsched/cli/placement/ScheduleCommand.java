@@ -115,7 +115,7 @@ public final class ScheduleCommand extends SolverCommand {
       Schedule<String> free = scheduler.schedule(same.problem(), limits);
       return free.responseTime() < same.responseTime()
           ? free
-          : same.withLowerBound(free.lowerBound());
+          : same.withLowerBound(free.lowerBound(), free.proof());
     } catch (NoSolutionException e) {
       return same;
     }

@@ -94,6 +94,7 @@ final class ScheduleJson {
     json.writeNumberField("processors", schedule.problem().processors());
     json.writeNumberField("responseTime", file.inFileUnit(schedule.responseTime()));
     json.writeNumberField("lowerBound", file.inFileUnit(claim.bound()));
+    json.writeStringField("proof", claim.proof());
     json.writeNumberField("gap", claim.gap());
     json.writeStringField("status", claim.status().name());
     json.writeStringField("stopReason", claim.stopReason().name());

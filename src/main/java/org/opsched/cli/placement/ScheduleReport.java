@@ -76,9 +76,16 @@ final class ScheduleReport<V> {
                 line(
                     "One run        %s with this assignment, in %d phases; --one-run minimises that",
                     withUnit(run.responseTime()), run.phaseCount()));
+    line("Proof          %s", claim.proof());
     line(
         "Solver         %s, %.1f ms, %s",
         schedule.solver(), solveNanos / 1e6, explain(claim.stopReason()));
+    Long byTable = schedule.statistics().get("foundByTable");
+    if (byTable != null) {
+      line(
+          "Found by       %s",
+          byTable == 1 ? "a table" : "a shortcut, and not a table; see --no-shortcuts");
+    }
     if (!schedule.statistics().isEmpty()) {
       line(
           "Statistics     %s",

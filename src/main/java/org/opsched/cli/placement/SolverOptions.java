@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.Schedule;
@@ -19,13 +18,14 @@ import org.opsched.solver.Schedulers;
 import org.opsched.solver.ptas.ApproximationScheme;
 import org.opsched.solver.ptas.SchemeOptions;
 import org.opsched.text.TextInput;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that choose a {@link Scheduler}. */
 final class SolverOptions {
   private static final String NAMES =
       "auto, fast, exact, cp-sat, tree-ptas, treewidth-ptas, lpt, local-cuts, bounded-cuts";
-  private static final double DEFAULT_EPSILON = 0.1;
+  static final String DEFAULT_EPSILON = "0.1";
 
   @Option(
       names = "--solver",
@@ -37,22 +37,32 @@ final class SolverOptions {
   /** The one of the names that is being tried. */
   private String name = "auto";
 
+  @Mixin SchemeSwitches scheme = new SchemeSwitches();
+
   @Option(
       names = "--epsilon",
       paramLabel = "E",
+      split = ",",
       description =
-          "Have a -ptas solver come within 1 + E of the optimum (default " + DEFAULT_EPSILON + ").")
-  @Nullable Double epsilon;
+          "Have a -ptas solver come within 1 + E of the optimum (default "
+              + DEFAULT_EPSILON
+              + "), or a list to try.")
+  List<BigDecimal> epsilons = List.of();
+
+  /** The one of those that is being tried. */
+  BigDecimal epsilon = new BigDecimal(DEFAULT_EPSILON);
 
   @Option(
       names = "--no-shortcuts",
       description = "Run a -ptas solver with complete tables and no heuristic schedule.")
   boolean noShortcuts;
 
-  @Option(
-      names = "--no-trimming",
-      description = "Run a -ptas solver without trimming, in pseudo-polynomial time.")
-  boolean noTrimming;
+  /** Returns the values of ε that the selected solver is to be run with. */
+  List<BigDecimal> epsilonsToTry() {
+    return epsilons.isEmpty() || !(toScheduler() instanceof ApproximationScheme)
+        ? List.of(epsilon)
+        : epsilons;
+  }
 
   void select(String chosen) {
     name = chosen;
@@ -114,15 +124,13 @@ final class SolverOptions {
         };
     return Optional.of(
         "the guarantee of 1 + "
-            + BigDecimal.valueOf(schemeOptions().epsilon()).toPlainString()
+            + epsilon.toPlainString()
             + " was not reached, though the schedule and the bound are valid: "
             + advice);
   }
 
   private SchemeOptions schemeOptions() {
-    return SchemeOptions.ofEpsilon(epsilon == null ? DEFAULT_EPSILON : epsilon)
-        .withShortcuts(!noShortcuts)
-        .withTrimming(!noTrimming);
+    return scheme.toOptions(epsilon).withShortcuts(!noShortcuts);
   }
 
   /** Checks the options, and warns of those that the chosen solver has no use for. */
@@ -130,13 +138,14 @@ final class SolverOptions {
     if (names.isEmpty()) {
       throw new InvalidInputException("--solver needs one of " + NAMES);
     }
+    epsilons.forEach(scheme::toOptions);
     List<Scheduler> schedulers = names.stream().map(this::schedulerOf).toList();
     if (schedulers.stream().noneMatch(ApproximationScheme.class::isInstance)
-        && (epsilon != null || noShortcuts || noTrimming)) {
+        && (!epsilons.isEmpty() || noShortcuts || scheme.noTrimming || scheme.noPruning)) {
       err.println(
           "opsched: warning: "
               + String.join(",", names)
-              + " ignores --epsilon, --no-shortcuts and --no-trimming, which are for tree-ptas and treewidth-ptas; --gap stops any search within a factor of the optimum");
+              + " ignores --epsilon, --no-shortcuts, --no-pruning and --no-trimming, which are for tree-ptas and treewidth-ptas; --gap stops any search within a factor of the optimum");
     }
   }
 }

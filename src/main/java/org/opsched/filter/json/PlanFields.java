@@ -30,6 +30,7 @@ public final class PlanFields {
     json.writeStringField("period", Exact.text(plan.period()));
     json.writeStringField("latency", Exact.text(plan.latency()));
     json.writeStringField("lowerBound", Exact.text(plan.lowerBound()));
+    json.writeStringField("proof", plan.proof());
     json.writeStringField("status", plan.status().name());
     json.writeStringField("stopReason", plan.stopReason().name());
     json.writeStringField("solver", plan.solver());

@@ -126,9 +126,12 @@ public final class FilterApplication<V> {
     return Objects.hash(services, costs, selectivities, precedences);
   }
 
+  /** Returns the Java that builds it, if it is small, and else a summary. */
   @Override
   public String toString() {
-    return services.size() + " services, " + precedences.size() + " precedences";
+    return JavaText.isSmall(this)
+        ? JavaText.of(this)
+        : services.size() + " services, " + precedences.size() + " precedences";
   }
 
   /**

@@ -4,6 +4,7 @@ import java.util.List;
 import org.apache.commons.numbers.fraction.BigFraction;
 import org.opsched.InvalidInputException;
 import org.opsched.filter.core.Exact;
+import org.opsched.run.Proofs;
 import org.opsched.run.Result;
 import org.opsched.run.Status;
 import org.opsched.run.StopReason;
@@ -19,6 +20,7 @@ public final class FilterPlan<V> implements Result<BigFraction> {
   private final ExecutionGraph<V> graph;
   private final OperationList<V> list;
   private final BigFraction lowerBound;
+  private final String proof;
   private final String solver;
   private final StopReason stopReason;
 
@@ -27,12 +29,14 @@ public final class FilterPlan<V> implements Result<BigFraction> {
       ExecutionGraph<V> graph,
       OperationList<V> list,
       BigFraction lowerBound,
+      String proof,
       String solver,
       StopReason stopReason) {
     this.problem = problem;
     this.graph = graph;
     this.list = list;
     this.lowerBound = lowerBound;
+    this.proof = proof;
     this.solver = solver;
     this.stopReason = stopReason;
   }
@@ -55,7 +59,8 @@ public final class FilterPlan<V> implements Result<BigFraction> {
     }
     problem.maxPeriod().ifPresent(cap -> requireWithin(Criterion.PERIOD, list.period(), cap));
     problem.maxLatency().ifPresent(cap -> requireWithin(Criterion.LATENCY, list.latency(), cap));
-    return new FilterPlan<>(problem, graph, list, BigFraction.ZERO, "given", StopReason.COMPLETED);
+    return new FilterPlan<>(
+        problem, graph, list, BigFraction.ZERO, Proofs.NONE, "given", StopReason.COMPLETED);
   }
 
   private static void requireWithin(Criterion criterion, BigFraction value, BigFraction cap) {
@@ -67,6 +72,11 @@ public final class FilterPlan<V> implements Result<BigFraction> {
 
   /** Sets a bound that the caller has proven. It may not exceed {@link #value()}. */
   public FilterPlan<V> withLowerBound(BigFraction bound) {
+    return withLowerBound(bound, Proofs.GIVEN);
+  }
+
+  /** Sets a bound with the name of its proof. */
+  public FilterPlan<V> withLowerBound(BigFraction bound, String proof) {
     if (bound.signum() < 0 || Exact.less(value(), bound)) {
       throw new InvalidInputException(
           "the lower bound must be from 0 to "
@@ -74,12 +84,12 @@ public final class FilterPlan<V> implements Result<BigFraction> {
               + ", not "
               + Exact.brief(bound));
     }
-    return new FilterPlan<>(problem, graph, list, bound, solver, stopReason);
+    return new FilterPlan<>(problem, graph, list, bound, proof, solver, stopReason);
   }
 
   /** Records who made this plan, and why the search ended. */
   public FilterPlan<V> withOrigin(String solver, StopReason stopReason) {
-    return new FilterPlan<>(problem, graph, list, lowerBound, solver, stopReason);
+    return new FilterPlan<>(problem, graph, list, lowerBound, proof, solver, stopReason);
   }
 
   /** Returns the problem solved. */
@@ -122,6 +132,11 @@ public final class FilterPlan<V> implements Result<BigFraction> {
   @Override
   public BigFraction bound() {
     return lowerBound;
+  }
+
+  @Override
+  public String proof() {
+    return proof;
   }
 
   /** Returns value / lower bound - 1, which is infinite for the bound 0. */

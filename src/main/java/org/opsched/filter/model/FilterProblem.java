@@ -137,8 +137,11 @@ public final class FilterProblem<V> {
     return Optional.ofNullable(maxLatency);
   }
 
+  /** Returns the Java that builds it, if it is small, and else a summary. */
   @Override
   public String toString() {
-    return "least " + criterion + " in " + model + " of " + application;
+    return JavaText.isSmall(application)
+        ? JavaText.of(this)
+        : "least " + criterion + " in " + model + " of " + application;
   }
 }

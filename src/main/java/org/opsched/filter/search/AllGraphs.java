@@ -1,15 +1,8 @@
 package org.opsched.filter.search;
 
 import java.util.Arrays;
-import java.util.Objects;
-import java.util.stream.Stream;
-import org.apache.commons.numbers.fraction.BigFraction;
-import org.jspecify.annotations.Nullable;
 import org.opsched.filter.core.Dag;
-import org.opsched.filter.core.Exact;
 import org.opsched.filter.core.Services;
-import org.opsched.filter.core.Workload;
-import org.opsched.filter.timing.Bounds;
 import org.opsched.work.Meter;
 
 /**
@@ -22,7 +15,17 @@ import org.opsched.work.Meter;
 final class AllGraphs {
   static final int MAX_SERVICES = 10;
 
-  private final BestPlan best;
+  /** What a search does with the graphs. */
+  interface Visitor {
+    /** Returns false if no graph that extends this one, of some of the services, is of use. */
+    boolean mayImprove(Services part, Dag graph);
+
+    /** Deals with a graph of all services, and returns whether to go on. */
+    boolean solve(Dag graph);
+  }
+
+  private final Services services;
+  private final Visitor visitor;
   private final Dag precedences;
   private final Meter meter;
   private final int count;
@@ -34,11 +37,9 @@ final class AllGraphs {
   private final int[] above;
   private final int[] positionOf;
 
-  /** The least bound of the complete graphs that may meet the cap. */
-  private @Nullable BigFraction leastBound;
-
-  private AllGraphs(BestPlan best, Dag precedences, Meter meter) {
-    this.best = best;
+  private AllGraphs(Services services, Dag precedences, Visitor visitor, Meter meter) {
+    this.services = services;
+    this.visitor = visitor;
     this.precedences = precedences;
     this.meter = meter;
     count = precedences.size();
@@ -50,23 +51,14 @@ final class AllGraphs {
   }
 
   /** Returns whether every graph was dealt with. */
-  static boolean search(BestPlan best, Dag precedences, Meter meter) {
-    AllGraphs graphs = new AllGraphs(best, precedences, meter);
-    if (!graphs.extend(0)) {
-      return false;
-    }
-    Stream.of(best.value(), graphs.leastBound)
-        .filter(Objects::nonNull)
-        .reduce(Exact::min)
-        .ifPresentOrElse(best::raiseBound, best::proveInfeasible);
-    return true;
+  static boolean visit(Services services, Dag precedences, Visitor visitor, Meter meter) {
+    return new AllGraphs(services, precedences, visitor, meter).extend(0);
   }
 
   /** Returns false if the search was cut short. */
   private boolean extend(int size) {
     if (size == count) {
-      solveComplete();
-      return !best.isDone() && !meter.exhausted();
+      return visitor.solve(complete()) && !meter.exhausted();
     }
     for (int service = 0; service < count; service++) {
       int required = positionOf[service] < 0 ? positionsRequiredBy(service) : -1;
@@ -99,7 +91,7 @@ final class AllGraphs {
     while (lastGreater >= 0 && placed[lastGreater] < placed[position]) {
       lastGreater--;
     }
-    Services part = best.services.select(Arrays.copyOf(placed, position + 1));
+    Services part = services.select(Arrays.copyOf(placed, position + 1));
     // Unless it hangs below that greater service or a later one, the least order has it earlier.
     for (int chosen = lastGreater < 0 ? 0 : 1 << lastGreater; chosen < 1 << position; chosen++) {
       int implied = 0;
@@ -109,7 +101,7 @@ final class AllGraphs {
       if ((implied & chosen) == 0 && (required & ~(implied | chosen)) == 0) {
         above[position] = implied | chosen;
         parents[position] = members(chosen);
-        if (mayImprove(part, Dag.of(Arrays.copyOf(parents, position + 1)))
+        if (visitor.mayImprove(part, Dag.of(Arrays.copyOf(parents, position + 1)))
             && !extend(position + 1)) {
           return false;
         }
@@ -129,29 +121,11 @@ final class AllGraphs {
     return members;
   }
 
-  private boolean mayImprove(Services part, Dag graph) {
-    double excess = best.excess(new Estimate(part, graph, best.goal, meter));
-    BigFraction value = best.value();
-    if (excess > Estimate.MARGIN) {
-      return false;
-    } else if (value == null || excess < 1 / Estimate.MARGIN) {
-      return true;
-    }
-    Workload work = Workload.of(part, graph);
-    Bounds bounds = new Bounds(work, best.goal.model());
-    meter.spend(1000 + 20L * work.size * work.stepsPerSum);
-    return Exact.less(
-        BigFraction.of(best.goal.minimised(bounds.load, bounds.latency)), work.toTicks(value));
-  }
-
-  private void solveComplete() {
+  private Dag complete() {
     int[][] predecessors = new int[count][];
     Arrays.setAll(
         predecessors,
         k -> Arrays.stream(parents[positionOf[k]]).map(position -> placed[position]).toArray());
-    BigFraction bound = best.attempt(Dag.of(predecessors), meter);
-    if (bound != null) {
-      leastBound = leastBound == null ? bound : Exact.min(leastBound, bound);
-    }
+    return Dag.of(predecessors);
   }
 }

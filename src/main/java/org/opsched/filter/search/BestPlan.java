@@ -11,6 +11,7 @@ import org.opsched.filter.timing.GivenGraph;
 import org.opsched.filter.timing.Goal;
 import org.opsched.filter.timing.Incumbent;
 import org.opsched.filter.timing.Timetable;
+import org.opsched.run.Proofs;
 import org.opsched.work.Meter;
 
 /** The best list so far over all graphs tried, and a bound on the best there is. In real time. */
@@ -18,11 +19,12 @@ public final class BestPlan {
   private static final long POLISH_STEPS = 10_000_000;
 
   final Services services;
-  final Goal goal;
+  public final Goal goal;
   private final Meter meter;
   private @Nullable Timetable list;
   private @Nullable BigFraction value;
   private BigFraction bound = BigFraction.ZERO;
+  private String proof = Proofs.NONE;
   private boolean infeasible;
   private double roughValue = Double.POSITIVE_INFINITY;
   private final double roughCap;
@@ -45,7 +47,7 @@ public final class BestPlan {
             meter.budget().targetGap(),
             found -> {
               accept(found.best());
-              raiseBound(work.toTime(found.bound()));
+              raiseBound(work.toTime(found.bound()), found.proof());
             });
     GivenGraph.solve(work, incumbent, meter);
     infeasible = incumbent.isInfeasible();
@@ -97,9 +99,10 @@ public final class BestPlan {
     }
   }
 
-  void raiseBound(BigFraction proven) {
+  void raiseBound(BigFraction proven, String how) {
     if (Exact.less(bound, proven)) {
       bound = proven;
+      proof = how;
       if (value != null) {
         meter.report(value, bound);
       }
@@ -107,9 +110,9 @@ public final class BestPlan {
   }
 
   /** Takes in a bound on the period or the latency, whether that is minimised or capped. */
-  void applyBound(Criterion criterion, BigFraction proven) {
+  void applyBound(Criterion criterion, BigFraction proven, String how) {
     if (criterion == goal.criterion()) {
-      raiseBound(proven);
+      raiseBound(proven, how);
     } else if (!goal.allows(proven)) {
       infeasible = true;
     }
@@ -153,5 +156,9 @@ public final class BestPlan {
   /** Returns whether it is proven that no plan meets the cap. */
   public boolean isInfeasible() {
     return infeasible;
+  }
+
+  public String proof() {
+    return proof;
   }
 }

@@ -14,12 +14,16 @@ import org.opsched.filter.core.Workload;
 import org.opsched.filter.model.Criterion;
 import org.opsched.filter.timing.Bounds;
 import org.opsched.filter.timing.Goal;
+import org.opsched.run.Proofs;
 import org.opsched.work.Meter;
 
 /**
  * Finds an execution graph: constructions first, then annealing, and exact search where it fits.
  */
 public final class GraphSearch {
+  /** Up to this many services, all graphs are tried. */
+  public static final int MAX_ENUMERATED = AllGraphs.MAX_SERVICES;
+
   private static final long STEPS_PER_SEED = 5_000_000;
   private static final long TRUNK_STEPS = 400_000_000;
   private static final long FIRST_SEED_STEPS = 25_000_000;
@@ -43,11 +47,12 @@ public final class GraphSearch {
     goal = best.goal;
     FreeBounds bounds = new FreeBounds(services, precedences, new Deadline(meter));
     periodBound = bounds.period(goal.model());
-    best.applyBound(Criterion.PERIOD, periodBound);
+    best.applyBound(Criterion.PERIOD, periodBound, Proofs.ANY_GRAPH);
     // No data set is done sooner than its busiest resource.
     best.applyBound(
         Criterion.LATENCY,
-        goal.latencyMatters() ? Exact.max(periodBound, bounds.latency()) : periodBound);
+        goal.latencyMatters() ? Exact.max(periodBound, bounds.latency()) : periodBound,
+        Proofs.ANY_GRAPH);
   }
 
   /** Tries the graph that has the precedences and nothing else. */
@@ -86,7 +91,7 @@ public final class GraphSearch {
     if (services.count <= AllGraphs.MAX_SERVICES) {
       annealing.run(meter.slice(FIRST_ANNEALING_STEPS_PER_PAIR * services.count * services.count));
       if (best.isDone()
-          || AllGraphs.search(
+          || BestGraph.search(
               best,
               precedences,
               meter.slice(Math.min(FIRST_ENUMERATION_STEPS, meter.remaining() / 3 * 2)))) {
@@ -95,7 +100,7 @@ public final class GraphSearch {
       // The enumeration is long, so a better plan to prune with is worth having.
       annealing.run(meter.slice(Math.min(FIRST_ENUMERATION_STEPS / 2, meter.remaining())));
       if (!best.isDone()) {
-        AllGraphs.search(best, precedences, meter);
+        BestGraph.search(best, precedences, meter);
       }
     } else {
       annealing.run(meter);
@@ -180,7 +185,9 @@ public final class GraphSearch {
     if (forest != null) {
       Workload work = Workload.of(services, forest);
       best.applyBound(
-          Criterion.PERIOD, work.toTime(BigFraction.of(new Bounds(work, goal.model()).load)));
+          Criterion.PERIOD,
+          work.toTime(BigFraction.of(new Bounds(work, goal.model()).load)),
+          Proofs.BEST_FOREST);
       best.attempt(forest, meter.slice(STEPS_PER_SEED));
     }
   }

@@ -11,6 +11,7 @@ import org.opsched.filter.core.Workload;
 import org.opsched.filter.model.CommunicationModel;
 import org.opsched.filter.timing.LapSearch.Answer;
 import org.opsched.filter.timing.LapSearch.Rules;
+import org.opsched.run.Proofs;
 import org.opsched.work.Meter;
 
 /**
@@ -56,7 +57,7 @@ final class ExactTiming {
         if (toBeat == null) {
           incumbent.proveInfeasible();
         } else {
-          incumbent.raiseBound(toBeat);
+          incumbent.raiseBound(toBeat, Proofs.BRANCH_AND_BOUND);
         }
       }
     }
@@ -76,7 +77,7 @@ final class ExactTiming {
       BigFraction sum = incumbent.bound().add(high);
       BigFraction middle = BigFraction.of(Exact.times(BigInteger.valueOf(8), sum)).divide(16);
       if (ask(middle, meter.slice(PROBE_STEPS)).refuted()) {
-        incumbent.raiseBound(middle);
+        incumbent.raiseBound(middle, Proofs.BRANCH_AND_BOUND);
       } else {
         high = Exact.min(middle, Objects.requireNonNull(incumbent.toBeat()));
       }
@@ -153,7 +154,7 @@ final class ExactTiming {
         goal.minimisesPeriod() ? Exact.max(periodFloor, incumbent.bound()) : periodFloor;
     while (period != null && Exact.less(period, maxPeriod)) {
       if (goal.minimisesPeriod()) {
-        incumbent.raiseBound(period);
+        incumbent.raiseBound(period, Proofs.BRANCH_AND_BOUND);
       }
       Answer answer = search(Rules.FLOW).decide(period, maxLatency, meter);
       if (!answer.refuted()) {

@@ -5,6 +5,7 @@ import org.apache.commons.numbers.fraction.BigFraction;
 import org.opsched.filter.core.Exact;
 import org.opsched.filter.core.Workload;
 import org.opsched.filter.model.CommunicationModel;
+import org.opsched.run.Proofs;
 import org.opsched.work.Meter;
 
 /**
@@ -41,7 +42,9 @@ public final class GivenGraph {
   /** Returns whether there is anything left to look for. */
   private static boolean applyBounds(BigFraction period, Bounds bounds, Incumbent incumbent) {
     BigFraction latency = BigFraction.of(bounds.latency);
-    incumbent.raiseBound(incumbent.goal.minimised(period, latency));
+    incumbent.raiseBound(
+        incumbent.goal.minimised(period, latency),
+        incumbent.goal.minimised(Proofs.BUSIEST_SERVER, Proofs.HEAD_AND_TAIL));
     if (!incumbent.goal.allows(incumbent.goal.capped(period, latency))) {
       incumbent.proveInfeasible();
     }
@@ -114,7 +117,7 @@ public final class GivenGraph {
     BigFraction trial = high;
     for (int i = 0; i <= SHARE_TEST_BISECTIONS && !incumbent.isDone() && !meter.exhausted(); i++) {
       if (ShareTest.refutesBelow(bounds, trial, meter.slice(SHARE_TEST_STEPS))) {
-        incumbent.raiseBound(trial);
+        incumbent.raiseBound(trial, Proofs.SHARES);
       } else {
         high = trial;
       }

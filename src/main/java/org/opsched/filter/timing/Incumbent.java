@@ -4,6 +4,7 @@ import java.util.function.Consumer;
 import org.apache.commons.numbers.fraction.BigFraction;
 import org.jspecify.annotations.Nullable;
 import org.opsched.filter.core.Exact;
+import org.opsched.run.Proofs;
 
 /** The best list so far for a given graph, and what is proven about the best there is. In ticks. */
 public final class Incumbent {
@@ -13,6 +14,7 @@ public final class Incumbent {
   private final Consumer<Incumbent> listener;
   private @Nullable Timetable best;
   private BigFraction bound = BigFraction.ZERO;
+  private String proof = Proofs.NONE;
   private boolean infeasible;
 
   /** Only values below {@code cutoff} are worth a search. The listener hears of improvements. */
@@ -44,9 +46,10 @@ public final class Incumbent {
     return goal.minimised(list.period, list.latency);
   }
 
-  void raiseBound(BigFraction proven) {
+  void raiseBound(BigFraction proven, String how) {
     if (Exact.less(bound, proven)) {
       bound = proven;
+      proof = how;
       listener.accept(this);
     }
   }
@@ -86,5 +89,9 @@ public final class Incumbent {
   /** Returns whether it is proven that no list meets the cap. */
   public boolean isInfeasible() {
     return infeasible;
+  }
+
+  public String proof() {
+    return proof;
   }
 }

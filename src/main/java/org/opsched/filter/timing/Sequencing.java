@@ -1,16 +1,16 @@
 package org.opsched.filter.timing;
 
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.commons.numbers.fraction.BigFraction;
 import org.jspecify.annotations.Nullable;
 import org.opsched.filter.core.Exact;
 import org.opsched.filter.core.Workload;
 import org.opsched.filter.model.CommunicationModel;
+import org.opsched.filter.timing.LongestPaths.Link;
+import org.opsched.filter.timing.LongestPaths.Walk;
 import org.opsched.work.Meter;
 
 /**
@@ -21,26 +21,12 @@ import org.opsched.work.Meter;
  * <p>The searches return null when nothing fits these orders, or when the meter ends.
  */
 final class Sequencing {
-  /** One rule. If it links neighbours of a resource, {@code position} is that of the first. */
-  private record Link(int from, int to, BigInteger length, long laps, int resource, int position) {}
-
-  /** A path or a cycle, whose weight at a period is length - laps · period. */
-  private record Walk(BigFraction length, long laps, boolean cycle) {
-    BigFraction at(BigFraction period) {
-      return length.subtract(period.multiply(laps));
-    }
-  }
-
   private final Workload work;
   private final boolean circular;
   private final boolean followsData;
   private final int[][] orders;
   private final long[] lap;
-  private final int[] scanOrder;
-  private final List<List<Link>> linksFrom = new ArrayList<>();
-  private final BigInteger[] begin;
-  private final @Nullable Link[] cause;
-  private List<Link> critical = new ArrayList<>();
+  private final LongestPaths paths;
   private List<Link> bottleneck = List.of();
 
   /** Reads the orders off a list without stretched transfers that is valid for the goal's model. */
@@ -59,15 +45,8 @@ final class Sequencing {
     orders = work.resources(circular && goal.model() == CommunicationModel.OUTORDER);
     Arrays.setAll(orders, resource -> Timetable.sorted(orders[resource], byPosition));
     // Without interleaving, node size + k is the time at which service k takes up a data set.
-    int nodes = work.size + (circular ? 0 : work.serviceCount);
     int[] operations = followsData ? list.byBegin() : Timetable.sorted(work.flowOrder, byPosition);
-    scanOrder =
-        IntStream.concat(IntStream.range(work.size, nodes), Arrays.stream(operations)).toArray();
-    begin = new BigInteger[nodes];
-    cause = new Link[nodes];
-    for (int node = 0; node < nodes; node++) {
-      linksFrom.add(new ArrayList<>(3));
-    }
+    paths = new LongestPaths(work, circular ? 0 : work.serviceCount, operations);
     linkServices();
     for (int resource = 0; resource < orders.length; resource++) {
       linkResource(resource);
@@ -77,15 +56,15 @@ final class Sequencing {
   private void linkServices() {
     for (int service = 0; followsData && service < work.serviceCount; service++) {
       for (int receive : work.receives[service]) {
-        link(receive, service, 0, -1, 0);
+        paths.link(receive, service, 0, -1, 0);
         if (!circular) {
-          link(work.size + service, receive, 0, -1, 0);
+          paths.link(work.size + service, receive, 0, -1, 0);
         }
       }
       for (int send : work.sends[service]) {
-        link(service, send, 0, -1, 0);
+        paths.link(service, send, 0, -1, 0);
         if (!circular) {
-          link(send, work.size + service, 1, -1, 0);
+          paths.link(send, work.size + service, 1, -1, 0);
         }
       }
     }
@@ -95,13 +74,8 @@ final class Sequencing {
     int[] order = orders[resource];
     for (int i = 0; i < (circular ? order.length : order.length - 1); i++) {
       int next = order[(i + 1) % order.length];
-      link(order[i], next, lap[order[i]] - lap[next] + (i + 1) / order.length, resource, i);
+      paths.link(order[i], next, lap[order[i]] - lap[next] + (i + 1) / order.length, resource, i);
     }
-  }
-
-  private void link(int from, int to, long laps, int resource, int position) {
-    BigInteger length = from < work.size ? work.duration[from] : BigInteger.ZERO;
-    linksFrom.get(from).add(new Link(from, to, length, laps, resource, position));
   }
 
   /**
@@ -111,7 +85,7 @@ final class Sequencing {
       BigFraction floor, @Nullable BigFraction maxLatency, Meter meter) {
     BigFraction period = floor;
     while (true) {
-      Walk walk = evaluate(period, meter);
+      Walk walk = paths.evaluate(period, meter);
       if (walk == null) {
         return null;
       }
@@ -123,33 +97,33 @@ final class Sequencing {
         return null;
       }
       period = walk.length().subtract(allowed).divide(walk.laps());
-      bottleneck = critical;
+      bottleneck = paths.critical;
     }
   }
 
   /** Returns a list of least latency with a period in a range. The latency is convex in it. */
   @Nullable Timetable leastLatency(BigFraction floor, BigFraction ceiling, Meter meter) {
     BigFraction period = ceiling;
-    Walk rising = evaluate(period, meter);
+    Walk rising = paths.evaluate(period, meter);
     while (rising != null && rising.cycle() && rising.laps() < 0) {
       period = rising.length().divide(rising.laps());
-      rising = Exact.less(period, floor) ? null : evaluate(period, meter);
+      rising = Exact.less(period, floor) ? null : paths.evaluate(period, meter);
     }
     if (rising == null || rising.cycle()) {
       return null;
     }
-    bottleneck = critical;
+    bottleneck = paths.critical;
     if (rising.laps() >= 0) {
       return timetable(period);
     }
     Timetable fastest = leastPeriod(floor, null, meter);
-    Walk falling = fastest == null ? null : evaluate(fastest.period, meter);
+    Walk falling = fastest == null ? null : paths.evaluate(fastest.period, meter);
     if (falling == null || falling.laps() <= 0) {
       return fastest;
     }
     while (true) {
       period = falling.length().subtract(rising.length()).divide(falling.laps() - rising.laps());
-      Walk path = evaluate(period, meter);
+      Walk path = paths.evaluate(period, meter);
       if (path == null) {
         return null;
       } else if (path.laps() == 0 || path.at(period).equals(rising.at(period))) {
@@ -177,7 +151,7 @@ final class Sequencing {
   void swap(int resource, int position) {
     int[] order = orders[resource];
     for (int operation : order) {
-      linksFrom.get(operation).removeIf(link -> link.resource() == resource);
+      paths.linksFrom.get(operation).removeIf(link -> link.resource() == resource);
     }
     int next = (position + 1) % order.length;
     int moved = order[position];
@@ -189,89 +163,7 @@ final class Sequencing {
   private Timetable timetable(BigFraction period) {
     BigInteger scale = Exact.denominator(period);
     return followsData
-        ? Timetable.unstretched(work, scale, begin, Exact.numerator(period))
-        : Timetable.unrolled(work, scale, begin, Exact.numerator(period));
-  }
-
-  /** Finds the earliest begins and returns a longest path, or else returns a positive cycle. */
-  private @Nullable Walk evaluate(BigFraction period, Meter meter) {
-    BigInteger scale = Exact.denominator(period);
-    BigInteger scaledPeriod = Exact.numerator(period);
-    Arrays.fill(begin, BigInteger.ZERO);
-    Arrays.fill(cause, null);
-    boolean[] settled = new boolean[begin.length];
-    for (boolean changed = true; changed; ) {
-      changed = false;
-      long sums = 0;
-      for (int node : scanOrder) {
-        if (settled[node]) {
-          continue;
-        }
-        settled[node] = true;
-        BigInteger end =
-            node < work.size ? begin[node].add(work.duration[node].multiply(scale)) : begin[node];
-        for (Link link : linksFrom.get(node)) {
-          BigInteger start =
-              link.laps() == 0
-                  ? end
-                  : end.subtract(scaledPeriod.multiply(BigInteger.valueOf(link.laps())));
-          if (start.compareTo(begin[link.to()]) > 0) {
-            begin[link.to()] = start;
-            cause[link.to()] = link;
-            settled[link.to()] = false;
-            changed = true;
-          }
-        }
-        sums += 3 + linksFrom.get(node).size();
-      }
-      if (!meter.spend(sums * work.stepsPerSum + 4L * begin.length)) {
-        return null;
-      }
-      int onCycle = changed ? nodeOnCycleOfCauses() : -1;
-      if (onCycle >= 0) {
-        return walkBack(onCycle, BigInteger.ZERO, true);
-      }
-    }
-    int last = 0;
-    BigInteger latest = BigInteger.ZERO;
-    for (int operation = work.serviceCount; operation < work.size; operation++) {
-      if (work.to[operation] == Workload.OUTSIDE) {
-        BigInteger end = begin[operation].add(work.duration[operation].multiply(scale));
-        last = end.compareTo(latest) >= 0 ? operation : last;
-        latest = latest.max(end);
-      }
-    }
-    meter.spend(500 + 3L * work.size * work.stepsPerSum);
-    return walkBack(last, work.duration[last], false);
-  }
-
-  /** A cycle among the links that last raised each node has positive weight. */
-  private int nodeOnCycleOfCauses() {
-    int[] visitor = new int[begin.length];
-    for (int start = 0; start < begin.length; start++) {
-      int node = start;
-      for (Link link = cause[node]; link != null && visitor[node] == 0; link = cause[node]) {
-        visitor[node] = start + 1;
-        node = link.from();
-      }
-      if (visitor[node] == start + 1) {
-        return node;
-      }
-    }
-    return -1;
-  }
-
-  private Walk walkBack(int last, BigInteger lastLength, boolean cycle) {
-    critical = new ArrayList<>();
-    BigInteger length = lastLength;
-    long laps = 0;
-    for (Link link = cause[last];
-        link != null;
-        link = link.from() == last ? null : cause[link.from()]) {
-      critical.add(link);
-      length = length.add(link.length());
-      laps += link.laps();
-    }
-    return new Walk(BigFraction.of(length), laps, cycle);
+        ? Timetable.unstretched(work, scale, paths.begin, Exact.numerator(period))
+        : Timetable.unrolled(work, scale, paths.begin, Exact.numerator(period));
   }
 }

@@ -42,6 +42,16 @@ public record GraphContent<V>(
         memoryDecimals);
   }
 
+  public PlacementProblem<V> toProblem() {
+    PlacementProblem<V> stream =
+        PlacementProblem.of(
+                graph,
+                cluster.orElseThrow(
+                    () -> new InvalidInputException("the number of processors is not given")))
+            .withConstraints(constraints);
+    return oneRun ? stream.asOneRun() : stream;
+  }
+
   /** Names what there is beside operators and edges with one cost each. */
   public List<String> extras() {
     List<String> extras = new ArrayList<>();

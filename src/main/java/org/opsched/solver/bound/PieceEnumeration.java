@@ -15,7 +15,7 @@ public final class PieceEnumeration {
   private final CompactGraph graph;
   private final long cap;
   private final Meter meter;
-  private final VertexSets pieces;
+  private final Visitor visitor;
   private final long[] mask;
 
   /** Whether a vertex is in the piece or has been ruled out of it. */
@@ -25,13 +25,19 @@ public final class PieceEnumeration {
   private final long[] tie;
 
   private final int[] frontier;
+  private int depth;
 
-  private PieceEnumeration(CompactGraph graph, long cap, Meter meter) {
+  /** Hears of each piece, and returns whether to go on. The mask is reused. */
+  public interface Visitor {
+    boolean visit(long[] mask, long load);
+  }
+
+  private PieceEnumeration(CompactGraph graph, long cap, Meter meter, Visitor visitor) {
     this.graph = graph;
     this.cap = cap;
     this.meter = meter;
-    pieces = new VertexSets(graph.size);
-    mask = new long[pieces.words];
+    this.visitor = visitor;
+    mask = new long[(graph.size + 63) / 64];
     decided = new boolean[graph.size];
     tie = new long[graph.size];
     frontier = new int[graph.size];
@@ -39,14 +45,27 @@ public final class PieceEnumeration {
 
   /** Returns the pieces with their loads, or null if the meter ends or they are too many. */
   public static @Nullable VertexSets list(CompactGraph graph, long cap, Meter meter) {
-    PieceEnumeration enumeration = new PieceEnumeration(graph, cap, meter);
+    VertexSets pieces = new VertexSets(graph.size);
+    Visitor collector =
+        (mask, load) -> {
+          pieces.add(mask, load);
+          return pieces.size() < MAX_PIECES;
+        };
+    return visit(graph, cap, meter, collector) ? pieces : null;
+  }
+
+  /**
+   * Returns whether all pieces were visited. It gives up on a set of over {@link #MAX_VERTICES}.
+   */
+  public static boolean visit(CompactGraph graph, long cap, Meter meter, Visitor visitor) {
+    PieceEnumeration enumeration = new PieceEnumeration(graph, cap, meter, visitor);
     for (int root : Sorting.descending(graph.loadAlone)) {
       enumeration.decided[root] = true;
       if (!enumeration.include(root, 0, 0, 0, 0)) {
-        return null;
+        return false;
       }
     }
-    return enumeration.pieces;
+    return true;
   }
 
   /**
@@ -75,10 +94,10 @@ public final class PieceEnumeration {
       tie[other] += graph.arcCost[arc];
     }
     mask[v >> 6] ^= 1L << v;
-    if (grownLoad <= cap) {
-      pieces.add(mask, grownLoad);
-    }
-    boolean going = meter.spend(6 + 2L * graph.degree(v)) && pieces.size() < MAX_PIECES;
+    boolean going =
+        ++depth <= MAX_VERTICES
+            && (grownLoad > cap || visitor.visit(mask, grownLoad))
+            && meter.spend(6 + 2L * graph.degree(v));
     int at = next;
     for (; at < end && least <= cap && going; at++) {
       int other = frontier[at];
@@ -87,6 +106,7 @@ public final class PieceEnumeration {
       going = include(other, at + 1, end, grownLoad, least);
       least += tie[other];
     }
+    depth--;
     while (at > next) {
       decided[frontier[--at]] = false;
     }

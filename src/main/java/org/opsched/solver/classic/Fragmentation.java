@@ -4,6 +4,7 @@ import java.util.Arrays;
 import org.opsched.graph.PlacementProblem;
 import org.opsched.graph.Schedule;
 import org.opsched.primitive.DisjointSets;
+import org.opsched.run.Proofs;
 import org.opsched.run.StopReason;
 import org.opsched.solver.bound.SimpleBounds;
 import org.opsched.solver.compact.CompactGraph;
@@ -78,7 +79,7 @@ final class Fragmentation<V> {
   Schedule<V> finish(Solution solution, String scheduler, StopReason reason) {
     return translation
         .toSchedule(contraction.expand(solution.processorOf))
-        .withLowerBound(lowerBound)
+        .withLowerBound(lowerBound, Proofs.NEIGHBOURHOOD)
         .withOrigin(scheduler, reason);
   }
 }

@@ -2,6 +2,7 @@ package org.opsched.solver.compact;
 
 import org.jspecify.annotations.Nullable;
 import org.opsched.primitive.Longs;
+import org.opsched.run.Proofs;
 import org.opsched.work.Meter;
 
 /** An exhaustive search that can be paused and resumed, and whose target may fall in between. */
@@ -27,7 +28,8 @@ public abstract class Enumerator {
   public final boolean advance(Incumbent incumbent, Meter meter) {
     boolean finished = explore(incumbent, meter);
     if (finished) {
-      incumbent.raise(Math.min(incumbent.value(), Longs.saturatedSum(target, 1)));
+      incumbent.raise(
+          Math.min(incumbent.value(), Longs.saturatedSum(target, 1)), Proofs.BRANCH_AND_BOUND);
     }
     return finished;
   }

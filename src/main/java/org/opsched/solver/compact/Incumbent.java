@@ -1,5 +1,6 @@
 package org.opsched.solver.compact;
 
+import org.opsched.run.Proofs;
 import org.opsched.work.Meter;
 
 /** The best assignment and the best bound that a search has so far. Used by the calling thread. */
@@ -8,9 +9,10 @@ public final class Incumbent implements Quest {
   private final Meter meter;
   private Solution best;
   private long bound;
+  private String proof = Proofs.NEIGHBOURHOOD;
   private Aim aim;
 
-  /** Starts from any assignment, feasible or not, and a proven bound. */
+  /** Starts from any assignment, feasible or not, and the bound by neighbourhoods. */
   public Incumbent(Instance instance, Solution start, long bound, Meter meter) {
     this.instance = instance;
     this.meter = meter;
@@ -30,6 +32,10 @@ public final class Incumbent implements Quest {
     return bound;
   }
 
+  public String proof() {
+    return proof;
+  }
+
   /** Returns the best response time, or {@link Instance#INFEASIBLE} while there is none. */
   public long value() {
     return best.feasible ? best.responseTime : Instance.INFEASIBLE;
@@ -45,9 +51,10 @@ public final class Incumbent implements Quest {
   }
 
   /** Keeps a proven bound if it is higher. */
-  public void raise(long proven) {
+  public void raise(long proven, String how) {
     if (proven > bound) {
       bound = proven;
+      proof = how;
       report();
     }
   }
@@ -58,13 +65,14 @@ public final class Incumbent implements Quest {
         new Incumbent(
             instance, best, bound, Meter.start(meter.budget().withListener(progress -> {}), 0));
     copy.aim = aim;
+    copy.proof = proof;
     return copy;
   }
 
   /** Takes whatever another incumbent of the same instance has that is better. */
   public void learnFrom(Incumbent other) {
     offer(other.best);
-    raise(other.bound);
+    raise(other.bound, other.proof);
   }
 
   /** Carries all that is known over to a contraction that keeps the optimum. */
@@ -73,6 +81,7 @@ public final class Incumbent implements Quest {
         contraction.coarse.inPhases(best.phaseOf).evaluate(contraction.project(best.processorOf));
     Incumbent coarse = new Incumbent(contraction.coarse, projected, bound, meter);
     coarse.aim = aim;
+    coarse.proof = proof;
     return coarse;
   }
 

@@ -16,6 +16,7 @@ import org.opsched.ortools.CpSatRun;
 import org.opsched.primitive.IntList;
 import org.opsched.primitive.Longs;
 import org.opsched.primitive.Sorting;
+import org.opsched.run.Proofs;
 import org.opsched.run.StopReason;
 import org.opsched.solver.cluster.ClusterInstance;
 import org.opsched.solver.compact.Incumbent;
@@ -105,9 +106,10 @@ public final class CpSatModel {
                   .findFirst()
                   .orElseThrow());
       incumbent.offer(incumbent.instance.evaluate(assignment));
-      incumbent.raise(loads.unit * (long) Math.floor(run.solver().bestObjectiveBound()));
+      incumbent.raise(
+          loads.unit * (long) Math.floor(run.solver().bestObjectiveBound()), Proofs.CP_SAT);
     } else if (run.status() == CpSolverStatus.INFEASIBLE) {
-      incumbent.raise(Instance.INFEASIBLE);
+      incumbent.raise(Instance.INFEASIBLE, Proofs.CP_SAT);
     }
     if (run.status() == CpSolverStatus.OPTIMAL || meter.exhausted()) {
       return meter.stopReason();

@@ -1,6 +1,7 @@
 package org.opsched.solver.exact;
 
 import org.jspecify.annotations.Nullable;
+import org.opsched.run.Proofs;
 import org.opsched.solver.bound.ConfigurationLp;
 import org.opsched.solver.bound.ConfigurationSearch;
 import org.opsched.solver.bound.PieceEnumeration;
@@ -70,7 +71,7 @@ public final class ConfigurationSolver {
       return;
     }
     if (weights.slack() < 0) {
-      incumbent.raise(target + 1);
+      incumbent.raise(target + 1, Proofs.CONFIGURATIONS);
       return;
     }
     VertexSets sets = new VertexSets(instance.size());
@@ -88,7 +89,7 @@ public final class ConfigurationSolver {
     if (cover.solve(weights.slack())) {
       incumbent.offer(incumbent.instance.evaluate(cover.processorOf));
     } else if (!meter.exhausted()) {
-      incumbent.raise(target + 1);
+      incumbent.raise(target + 1, Proofs.CONFIGURATIONS);
     }
   }
 }

@@ -57,22 +57,11 @@ public final class SmallResponseTime {
   }
 
   private CompactGraph graph() {
-    return contraction
-        .coarse
-        .relaxation()
-        .relaxation()
-        .relaxation()
-        .relaxation()
-        .relaxation()
-        .graph();
+    return contraction.coarse.relaxation().graph();
   }
 
   private void merge(DisjointSets sets) {
-    contraction =
-        contraction.then(
-            Contraction.of(
-                contraction.coarse.relaxation().relaxation().relaxation().relaxation().relaxation(),
-                sets));
+    contraction = contraction.then(Contraction.of(contraction.coarse.relaxation(), sets));
   }
 
   private boolean reduce() {
@@ -87,15 +76,7 @@ public final class SmallResponseTime {
       before = graph().size;
       contraction =
           contraction.then(
-              WorthlessEdges.contract(
-                  contraction
-                      .coarse
-                      .relaxation()
-                      .relaxation()
-                      .relaxation()
-                      .relaxation()
-                      .relaxation(),
-                  Meter.unlimited().slice(0)));
+              WorthlessEdges.contract(contraction.coarse.relaxation(), Meter.unlimited().slice(0)));
       if (!allWithinTarget(leastLoad)) {
         return false;
       }

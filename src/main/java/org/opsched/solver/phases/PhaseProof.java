@@ -3,6 +3,7 @@ package org.opsched.solver.phases;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.opsched.primitive.Longs;
+import org.opsched.run.Proofs;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.search.Attempt;
@@ -52,7 +53,7 @@ final class PhaseProof {
       effort *= GROWTH;
       lone.solveEach(solver, effort, meter.slice(meter.remaining() / 2));
       PhaseBound bound = lone.bound(PIPELINES_WEIGHED);
-      incumbent.raise(bound.value());
+      incumbent.raise(bound.value(), Proofs.PHASES);
       if (incumbent.instance.phases().length > PhaseChoices.MAX_PIPELINES) {
         return;
       }
@@ -67,7 +68,7 @@ final class PhaseProof {
       incumbent.offer(stream.construct(new Attempt(goal, workPerChoice, rng, meter), null));
     }
     if (open.isFinished()) {
-      incumbent.raise(Math.min(least, incumbent.value()));
+      incumbent.raise(Math.min(least, incumbent.value()), Proofs.PHASES);
       choices = null;
     }
   }

@@ -91,25 +91,23 @@ public final class BagRecurrence {
 
   private Step step(Construction.Node node, List<Construction.Node> nodes) {
     int size = node.terminals.length;
-    int[] open = partitions.get(size).blocks;
-    return switch (node.kind) {
-      case LEAF -> new Step(Step.NONE, Step.NONE, Step.NONE, open, introduce(1, 0));
-      case INTRODUCE ->
-          new Step(
-              node.left,
-              Step.NONE,
-              Step.NONE,
-              open,
-              introduce(size, Arrays.binarySearch(node.terminals, node.vertex)));
-      case JOIN -> new Step(node.left, node.right, Step.NONE, open, join(size));
-      case FORGET ->
-          new Step(
-              node.left,
-              Step.NONE,
-              node.vertex,
-              open,
-              forget(nodes.get(node.left).terminals, node.vertex));
-    };
+    List<Move> moves =
+        switch (node.kind) {
+          case LEAF -> introduce(1, 0);
+          case INTRODUCE -> introduce(size, Arrays.binarySearch(node.terminals, node.vertex));
+          case JOIN -> join(size);
+          case FORGET -> forget(nodes.get(node.left).terminals, node.vertex);
+        };
+    Step.Kind kind = Step.Kind.valueOf(node.kind.name());
+    return new Step(
+        kind,
+        node.terminals,
+        partitions.get(size).all,
+        kind == Step.Kind.LEAF ? Step.NONE : node.left,
+        kind == Step.Kind.JOIN ? node.right : Step.NONE,
+        kind == Step.Kind.FORGET ? node.vertex : Step.NONE,
+        partitions.get(size).blocks,
+        moves);
   }
 
   /** Join: rows with the same partition add up, block by block. */

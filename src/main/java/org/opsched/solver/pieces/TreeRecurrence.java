@@ -13,9 +13,11 @@ import org.opsched.solver.compact.Forest;
  * {@link #edge} step followed by a join.
  */
 public final class TreeRecurrence {
-  private static final long BYTES_PER_VERTEX = 400;
+  private static final long BYTES_PER_VERTEX = 500;
   private static final int[] ONE_OPEN = {1};
   private static final int[] NONE_OPEN = {0};
+  private static final List<int[]> ONE_BLOCK = List.of(new int[1]);
+  private static final List<int[]> NO_BLOCK = List.of(new int[0]);
   private static final int[] STAYS_OPEN = {0};
   private static final int[] CLOSES_BESIDE_ONE = {1};
 
@@ -44,15 +46,16 @@ public final class TreeRecurrence {
       int v = forest.order[at];
       int arc = forest.parentArc[v];
       if (arc == Forest.ROOT) {
-        int tree = recurrence.add(subtree[v], Step.NONE, NONE_OPEN, CLOSE_ROOT);
+        int tree = recurrence.add(Step.Kind.ROOT, Step.NONE, subtree[v], Step.NONE, CLOSE_ROOT);
         closedTrees =
             closedTrees == Step.NONE
                 ? tree
-                : recurrence.add(closedTrees, tree, NONE_OPEN, ADD_TREES);
+                : recurrence.add(Step.Kind.JOIN, Step.NONE, closedTrees, tree, ADD_TREES);
       } else {
         int parent = graph.head[arc];
-        int branch = recurrence.edge(subtree[v], graph.arcCost[arc]);
-        subtree[parent] = recurrence.add(subtree[parent], branch, ONE_OPEN, ADD_OPEN_PIECES);
+        int branch = recurrence.edge(subtree[v], parent, graph.arcCost[arc]);
+        subtree[parent] =
+            recurrence.add(Step.Kind.JOIN, parent, subtree[parent], branch, ADD_OPEN_PIECES);
       }
     }
     return new Programme(graph, recurrence.steps, BYTES_PER_VERTEX * graph.size);
@@ -61,22 +64,32 @@ public final class TreeRecurrence {
   /** A vertex by itself is an open piece of load t(v). */
   private int vertex(int v, long cost) {
     Move start = new Move(0, 0, Move.NO_SLOTS, new long[] {cost}, 0, 0);
-    steps.add(new Step(Step.NONE, Step.NONE, v, ONE_OPEN, List.of(start)));
-    return steps.size() - 1;
+    return add(Step.Kind.VERTEX, v, Step.NONE, Step.NONE, List.of(start));
   }
 
   /**
    * What a subtree with open load a hands to its parent's piece across an edge of cost c. If the
    * edge is kept, that is a. If it is cut, that is c, and a piece of load a + c closes.
    */
-  private int edge(int subtree, long cost) {
+  private int edge(int subtree, int parent, long cost) {
     Move keep = ADD_OPEN_PIECES.get(0);
     Move cut = new Move(0, 0, CLOSES_BESIDE_ONE, new long[] {cost, cost}, cost, 0);
-    return add(subtree, Step.NONE, ONE_OPEN, List.of(keep, cut));
+    return add(Step.Kind.EDGE, parent, subtree, Step.NONE, List.of(keep, cut));
   }
 
-  private int add(int left, int right, int[] openPieces, List<Move> moves) {
-    steps.add(new Step(left, right, Step.NONE, openPieces, moves));
+  /** The open piece holds {@code top}, or there is none. */
+  private int add(Step.Kind kind, int top, int left, int right, List<Move> moves) {
+    boolean open = top != Step.NONE;
+    steps.add(
+        new Step(
+            kind,
+            open ? new int[] {top} : Move.NO_SLOTS,
+            open ? ONE_BLOCK : NO_BLOCK,
+            left,
+            right,
+            kind == Step.Kind.VERTEX ? top : Step.NONE,
+            open ? ONE_OPEN : NONE_OPEN,
+            moves));
     return steps.size() - 1;
   }
 }

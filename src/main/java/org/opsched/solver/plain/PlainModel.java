@@ -1,16 +1,20 @@
 package org.opsched.solver.plain;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.opsched.solver.compact.Contraction;
 import org.opsched.solver.compact.Forest;
+import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Solution;
+import org.opsched.solver.cover.PieceCover;
 import org.opsched.solver.reduce.MinimumCutRule;
 import org.opsched.solver.reduce.WorthlessEdges;
 import org.opsched.solver.search.Attempt;
 import org.opsched.solver.search.Model;
+import org.opsched.solver.search.Proof;
 import org.opsched.solver.search.Search;
 import org.opsched.work.Meter;
 import org.opsched.work.Rng;
@@ -120,6 +124,16 @@ public class PlainModel extends Model {
           improved -> {});
     }
     return () -> instance.evaluate(result);
+  }
+
+  @Override
+  public List<Proof> open(Incumbent incumbent, long standard, Rng rng, Meter meter) {
+    PieceCover cover = new PieceCover();
+    if (!cover.isOpen(incumbent)) {
+      return List.of();
+    }
+    cover.advance(incumbent, meter.slice(Math.min(standard, meter.expectedWork()) / 3 * 2));
+    return List.of(new Proof(() -> cover.isOpen(incumbent) ? 2 : 0, standard, 3, cover::advance));
   }
 
   /** Without edges rounds are cheap and often end in a proof. Under rules, gains come in leaps. */

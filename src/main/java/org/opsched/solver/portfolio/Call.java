@@ -111,7 +111,7 @@ final class Call<V> {
     Solution tidy = tidy(thoroughness, run.rng);
     return translation
         .toSchedule(tidy.processorOf, tidy.phaseOf)
-        .withLowerBound(incumbent.bound())
+        .withLowerBound(incumbent.bound(), incumbent.proof())
         .withOrigin(solver, incumbent.isSettled() ? incumbent.aim().reason() : unsettled);
   }
 

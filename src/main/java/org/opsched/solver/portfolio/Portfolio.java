@@ -90,7 +90,8 @@ public final class Portfolio implements Scheduler {
       Schedule<V> found =
           Call.from(start, meter).finish("refine", StopReason.COMPLETED, Thoroughness.QUICK);
       return (found.responseTime() < start.responseTime() ? found : start)
-          .withLowerBound(Math.max(start.lowerBound(), found.lowerBound()))
+          .withLowerBound(start.lowerBound(), start.proof())
+          .withLowerBound(found.lowerBound(), found.proof())
           .withOrigin("refine", meter.stopReason());
     } catch (NoSolutionException e) {
       // Contraction can lose the start, and the short search need not find another.

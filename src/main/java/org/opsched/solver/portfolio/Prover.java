@@ -3,6 +3,7 @@ package org.opsched.solver.portfolio;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.opsched.run.Proofs;
 import org.opsched.solver.bound.ForestBounds;
 import org.opsched.solver.bound.RoutingBound;
 import org.opsched.solver.bound.SplitForests;
@@ -112,7 +113,10 @@ final class Prover {
                         : 0,
                 0,
                 1,
-                (copy, meter) -> copy.raise(width.advance(copy.bound(), copy.value(), meter))));
+                (copy, meter) ->
+                    copy.raise(
+                        width.advance(copy.bound(), copy.value(), meter),
+                        Proofs.NARROW_SUBGRAPHS)));
       }
       add(
           new Proof(
@@ -126,14 +130,17 @@ final class Prover {
               () -> routing.isPromising() && isBoundBelow(FAR_OFF) ? LEADING_SHARE : 0,
               FIRST_ATTEMPT + 300 * pass,
               1.5,
-              (copy, meter) -> copy.raise(routing.advance(copy.bound(), copy.value(), meter))));
+              (copy, meter) ->
+                  copy.raise(routing.advance(copy.bound(), copy.value(), meter), Proofs.ROUTING)));
       SpreadingBound spreading = new SpreadingBound(relaxation, rng.split());
       add(
           new Proof(
               () -> shareOf(spreading),
               100 * pass,
               1,
-              (copy, meter) -> copy.raise(spreading.advance(copy.bound(), copy.value(), meter))));
+              (copy, meter) ->
+                  copy.raise(
+                      spreading.advance(copy.bound(), copy.value(), meter), Proofs.SPREADING)));
     }
     add(new Proof(() -> treeShare / 4, FIRST_ATTEMPT, 1, this::climb));
   }
@@ -219,12 +226,14 @@ final class Prover {
   private void weighPieces(Incumbent incumbent, Meter meter) {
     incumbent.raise(
         ForestBounds.weightedPieces(
-            relaxation, forest, incumbent.bound(), incumbent.value(), meter));
+            relaxation, forest, incumbent.bound(), incumbent.value(), meter),
+        Proofs.WEIGHTED_PIECES);
     piecesWeighed = !meter.exhausted();
   }
 
   private void splitCosts(Incumbent incumbent, Meter meter) {
     splitForests = splitForests == null ? new SplitForests(relaxation, rng) : splitForests;
-    incumbent.raise(splitForests.advance(incumbent.bound(), incumbent.value(), meter));
+    incumbent.raise(
+        splitForests.advance(incumbent.bound(), incumbent.value(), meter), Proofs.SPLIT_FORESTS);
   }
 }

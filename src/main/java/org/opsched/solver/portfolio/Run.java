@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.opsched.run.Proofs;
 import org.opsched.solver.bound.SimpleBounds;
 import org.opsched.solver.compact.Contraction;
 import org.opsched.solver.compact.Forest;
@@ -55,8 +56,9 @@ final class Run {
             ? Contraction.identity(fine)
             : model.reduceQuickly(fine, meter);
     Instance instance = contraction.coarse;
-    long bound = Math.max(SimpleBounds.local(instance.relaxation()), instance.quickBound());
+    long bound = SimpleBounds.local(instance.relaxation());
     incumbent = new Incumbent(instance, FirstSchedule.plainest(instance), bound, meter);
+    incumbent.raise(instance.quickBound(), Proofs.CAPACITY);
   }
 
   static long defaultWork(long size) {
@@ -131,10 +133,12 @@ final class Run {
       instance = further.coarse;
     }
     PlainInstance relaxation = instance.relaxation();
-    incumbent.raise(Math.max(SimpleBounds.local(relaxation), SimpleBounds.counting(relaxation)));
+    incumbent.raise(SimpleBounds.local(relaxation), Proofs.NEIGHBOURHOOD);
+    incumbent.raise(SimpleBounds.counting(relaxation), Proofs.COUNTING);
     Meter share =
         meter.slice(Math.min(meter.remaining() / 8, 100_000 + 40 * instance.graph().passWork()));
-    incumbent.raise(SimpleBounds.leastSetLoad(relaxation, incumbent.bound(), share));
+    incumbent.raise(
+        SimpleBounds.leastSetLoad(relaxation, incumbent.bound(), share), Proofs.LIGHTEST_SET);
   }
 
   /** Spends what is left of the meter; {@code standard} is the default work. */

@@ -23,7 +23,7 @@ import org.opsched.work.Meter;
  * default budget lasts about half a minute. The last step uses OR-Tools if that is present.
  */
 public final class ApproximationScheme implements Scheduler {
-  private static final long DEFAULT_WORK = 10_000_000_000L;
+  static final long DEFAULT_WORK = 10_000_000_000L;
 
   private final SchemeOptions options;
   private final Scheduler start;
@@ -55,6 +55,10 @@ public final class ApproximationScheme implements Scheduler {
 
   @Override
   public String name() {
+    return name(forestsOnly);
+  }
+
+  static String name(boolean forestsOnly) {
     return forestsOnly ? "tree-ptas" : "treewidth-ptas";
   }
 
@@ -63,7 +67,7 @@ public final class ApproximationScheme implements Scheduler {
     Meter meter =
         Meter.start(
             budget.withTargetGap(Math.max(budget.targetGap(), options.epsilon())), DEFAULT_WORK);
-    requireAcceptable(problem);
+    requireAcceptable(problem, options, forestsOnly);
     Translation<V> translation = new Translation<>(problem);
     SchemeRun run =
         new SchemeRun(problem, translation.instance().relaxation(), options, forestsOnly, meter);
@@ -72,15 +76,16 @@ public final class ApproximationScheme implements Scheduler {
     boolean reached = result.value() <= ErrorBudget.promise(result.bound(), options.epsilon());
     return translation
         .toSchedule(result.best().processorOf)
-        .withLowerBound(result.bound())
+        .withLowerBound(result.bound(), result.proof())
         .withOrigin(name(), stopReason(run, meter))
         .withStatistics(run.counters.toMap(reached));
   }
 
-  private void requireAcceptable(PlacementProblem<?> problem) {
-    problem.requireUnconstrained(name());
+  static void requireAcceptable(
+      PlacementProblem<?> problem, SchemeOptions options, boolean forestsOnly) {
+    problem.requireUnconstrained(name(forestsOnly));
     if (forestsOnly) {
-      Acyclic.require(problem.graph(), name());
+      Acyclic.require(problem.graph(), name(forestsOnly));
     }
     List<String> faults =
         options.decomposition().map(given -> given.violations(problem.graph())).orElse(List.of());
@@ -99,8 +104,6 @@ public final class ApproximationScheme implements Scheduler {
     if (run.counters.outOfMemory) {
       return StopReason.MEMORY_LIMIT;
     }
-    // An ILP solver may give up a little before the meter ends.
-    StopReason limit = meter.bindingLimit();
-    return meter.exhausted() ? meter.stopReason() : limit;
+    return meter.stopReason();
   }
 }

@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -46,6 +48,29 @@ public final class ConfigurationIlp {
   /** Returns the number of processors. */
   public int processors() {
     return processors;
+  }
+
+  /** Returns the programme in CPLEX's LP format, with x(j) as {@code xj}. */
+  @Override
+  public String toString() {
+    StringBuilder text = new StringBuilder("Minimize\n used:" + sum(j -> 1) + "\nSubject To\n");
+    text.append(" processors:" + sum(j -> 1) + " <= " + processors + "\n");
+    for (int k = 0; k < demand.length; k++) {
+      int sizeClass = k;
+      text.append(" class" + k + ":" + sum(j -> pieces(j, sizeClass)) + " >= " + demand[k] + "\n");
+    }
+    text.append("General\n");
+    IntStream.range(0, configurations()).forEach(j -> text.append(" x" + j + "\n"));
+    return text.append("End\n").toString();
+  }
+
+  private String sum(IntUnaryOperator factor) {
+    String terms =
+        IntStream.range(0, configurations())
+            .filter(j -> factor.applyAsInt(j) > 0)
+            .mapToObj(j -> " " + factor.applyAsInt(j) + " x" + j + (j % 16 == 15 ? "\n" : ""))
+            .collect(Collectors.joining(" +"));
+    return terms.isEmpty() ? " 0 x0" : terms;
   }
 
   /** Returns the configuration of each processor in a solution, after checking it. */

@@ -16,11 +16,13 @@ final class Counters {
   long rowsPruned;
   long ilpCalls;
   long packingSearches;
+  boolean foundByTable;
   boolean outOfMemory;
 
   Map<String, Long> toMap(boolean guaranteeReached) {
     Map<String, Long> map = new LinkedHashMap<>();
     map.put("guaranteeReached", guaranteeReached ? 1L : 0L);
+    map.put("foundByTable", foundByTable ? 1L : 0L);
     if (width >= 0) {
       map.put("width", (long) width);
     }

@@ -59,10 +59,13 @@ final class ErrorBudget {
     this.classes = classes;
   }
 
-  /** Needs p ≥ 2, T ≥ 1 and t(V) + 2W ≤ pT. With no trimming steps, nothing is trimmed. */
+  /**
+   * Needs p ≥ 2, T ≥ 1 and t(V) + 2W ≤ pT. Its classes are the same whether or not rows are then
+   * trimmed.
+   */
   static ErrorBudget of(
       PlainInstance instance, long target, long promise, long allowance, int trimmingSteps) {
-    long g = trimmingSteps == 0 ? 0 : (promise - target) / 8;
+    long g = (promise - target) / 8;
     int gridBits = NO_GRID;
     if (g > 0) {
       BigInteger k = big(trimmingSteps).multiply(big(promise)).add(big(g - 1)).divide(big(g));
@@ -140,9 +143,14 @@ final class ErrorBudget {
     return classes.length == 0 || found >= 0 ? load : classes[-found - 2];
   }
 
-  /** Returns whether two loads lie in one cell of the trimming grid. */
-  boolean sameCell(long one, long other) {
-    int freeBits = Long.SIZE - 1 - Long.numberOfLeadingZeros(one) - gridBits;
-    return (one ^ other) >> Math.max(0, freeBits) == 0;
+  /** Returns whether any two loads share a cell of the trimming grid. */
+  boolean hasGrid() {
+    return gridBits != NO_GRID;
+  }
+
+  /** Returns the least load in the same cell. */
+  long cellOf(long load) {
+    int freeBits = Math.max(0, Long.SIZE - 1 - Long.numberOfLeadingZeros(load) - gridBits);
+    return load >> freeBits << freeBits;
   }
 }

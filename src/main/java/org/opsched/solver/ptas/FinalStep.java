@@ -50,8 +50,14 @@ final class FinalStep {
         open.add(row);
       }
     }
-    for (Row row : open) {
-      Verdict verdict = persistent ? conclude(row, solve(row, Outcome.UNKNOWN)) : Verdict.UNKNOWN;
+    return persistent || open.isEmpty() ? decideByIlp(open) : Verdict.UNKNOWN;
+  }
+
+  /** Gives the ILP of each row in turn to the solver. */
+  Verdict decideByIlp(List<Row> rows) {
+    for (Row row : rows) {
+      Verdict verdict =
+          meter.spend(1) ? conclude(row, solve(row, Outcome.UNKNOWN)) : Verdict.UNKNOWN;
       if (verdict != Verdict.NO) {
         return verdict;
       }
@@ -74,7 +80,10 @@ final class FinalStep {
     return conclude(row, outcome);
   }
 
-  /** Asks the ILP solver. Without one, or with too many configurations, the search decides. */
+  /**
+   * Asks the ILP solver. If there is none, it gives up, or the configurations are too many, the
+   * search decides.
+   */
   private Outcome solve(Row row, Outcome known) {
     BinPacking packing = packing(row);
     ConfigurationIlp ilp = packing.toIlp(meter);
@@ -83,13 +92,16 @@ final class FinalStep {
       return known.binOf != null ? known : packing.search(meter);
     }
     workspace.counters().ilpCalls++;
+    workspace.watcher().posed(ilp);
     IlpSolver solver = given.isPresent() ? given.get() : new CpSatIlpSolver();
     IlpSolver.Answer answer = solver.solve(ilp, Workspace.share(meter, Long.MAX_VALUE));
     meter.spend(Math.min(answer.work, meter.remaining()));
     if (answer.uses != null) {
       return packing.deal(ilp.bins(answer.uses));
     }
-    return answer.decided ? Outcome.IMPOSSIBLE : Outcome.UNKNOWN;
+    return answer.decided
+        ? Outcome.IMPOSSIBLE
+        : known.binOf != null ? known : packing.search(meter);
   }
 
   /**
@@ -102,7 +114,7 @@ final class FinalStep {
     }
     int[] pieceOf = row.pieces(workspace.programme());
     int[] processorOf = Lpt.place(workspace.loadsOf(pieceOf), budget.processors, outcome.binOf);
-    long responseTime = workspace.offer(pieceOf, processorOf);
+    long responseTime = workspace.offer(pieceOf, processorOf, true);
     if (responseTime > promise) {
       throw new IllegalStateException(
           "the response time " + responseTime + " breaks the promise of " + promise);

@@ -1,5 +1,6 @@
 package org.opsched.solver.ptas;
 
+import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -10,8 +11,8 @@ import org.opsched.primitive.Sorting;
 import org.opsched.work.Meter;
 
 /**
- * Collects the rows of one state, with trimming and dominance. For every row added, the result has
- * one that is no greater in cut, open loads and counts.
+ * Collects the rows of one state, and trims them. For every row added, the result has one that is
+ * no greater in cut, open loads and counts.
  *
  * <p>Trimming (Ibarra and Kim, 1975) merges rows with equal counts whose open loads lie in the same
  * cells of a fixed grid. A fixed grid cannot drift, as a chain of close pairs can.
@@ -20,14 +21,23 @@ final class RowSet {
   /** A row is compared with this many rows of other counts; all pairs would cost too much. */
   private static final int RIVALS = 24;
 
+  private static final LongBuffer NO_LOADS = LongBuffer.allocate(0);
+
   private final ErrorBudget budget;
+  private final boolean prunes;
   private final Counters counters;
   private final Meter meter;
-  private final Map<ClassCounts, List<Row>> byCounts = new LinkedHashMap<>();
+
+  /** Rows are rivals if their counts are equal and, without pruning, their loads too. */
+  private final Map<Key, List<Row>> rivals = new LinkedHashMap<>();
+
   private long bytes;
 
-  RowSet(ErrorBudget budget, Counters counters, Meter meter) {
+  private record Key(ClassCounts closed, LongBuffer loads) {}
+
+  RowSet(ErrorBudget budget, boolean prunes, Counters counters, Meter meter) {
     this.budget = budget;
+    this.prunes = prunes;
     this.counters = counters;
     this.meter = meter;
   }
@@ -36,45 +46,25 @@ final class RowSet {
     return bytes;
   }
 
-  void add(Row candidate) {
-    List<Row> rows = byCounts.computeIfAbsent(candidate.closed, counts -> new ArrayList<>(2));
-    meter.spend(40 + 2L * candidate.closed.sizes.length + 3L * rows.size());
-    for (Row other : rows) {
-      if (other.isLighterThan(candidate)) {
-        counters.rowsPruned++;
-        return;
-      }
+  void add(Row row) {
+    List<Row> rows =
+        rivals.computeIfAbsent(
+            new Key(row.closed, prunes ? NO_LOADS : LongBuffer.wrap(row.open)),
+            key -> new ArrayList<>(2));
+    int before = rows.size();
+    meter.spend(40 + 2L * row.closed.sizes.length + 3L * before);
+    if (rows.stream().noneMatch(other -> other.isLighterThan(row))) {
+      rows.removeIf(row::isLighterThan);
+      rows.add(row);
     }
-    Row row = candidate;
-    int kept = 0;
-    for (int at = 0; at < rows.size(); at++) {
-      Row other = rows.get(at);
-      if (row.isLighterThan(other)) {
-        counters.rowsPruned++;
-      } else if (sameCells(row, other)) {
-        counters.rowsTrimmed++;
-        row = row.minimum(other);
-      } else {
-        rows.set(kept++, other);
-      }
-    }
-    bytes += (kept + 1 - rows.size()) * row.bytes();
-    rows.subList(kept, rows.size()).clear();
-    rows.add(row);
+    bytes += (rows.size() - before) * row.bytes();
+    counters.rowsPruned += prunes ? before + 1 - rows.size() : 0;
   }
 
-  private boolean sameCells(Row one, Row other) {
-    boolean same = true;
-    for (int piece = 0; same && piece < one.open.length; piece++) {
-      same = budget.sameCell(one.open[piece], other.open[piece]);
-    }
-    return same;
-  }
-
-  /** Returns the rows by rising cut; null if the meter ends. */
+  /** Returns the rows by rising cut, not yet trimmed; null if the meter ends. */
   @Nullable List<Row> toList() {
     List<Row> all = new ArrayList<>();
-    byCounts.values().forEach(all::addAll);
+    rivals.values().forEach(all::addAll);
     long[] keys = new long[all.size()];
     Arrays.setAll(keys, at -> -all.get(at).cut);
     List<Row> kept = new ArrayList<>();
@@ -82,12 +72,30 @@ final class RowSet {
       if (!meter.spend(40 + 3L * Math.min(RIVALS, kept.size()))) {
         return null;
       }
-      if (!isDominated(all.get(at), kept)) {
+      if (!prunes || !isDominated(all.get(at), kept)) {
         kept.add(all.get(at));
       }
     }
     counters.rowsPruned += all.size() - kept.size();
     return kept;
+  }
+
+  /** Keeps the order by cut, as the first row of a cell has the least. */
+  List<Row> trimmed(List<Row> rows) {
+    if (rows.size() < 2 || !budget.hasGrid()) {
+      return rows;
+    }
+    Map<Key, Row> byCell = new LinkedHashMap<>();
+    for (Row row : rows) {
+      byCell.merge(
+          new Key(
+              row.closed, LongBuffer.wrap(Arrays.stream(row.open).map(budget::cellOf).toArray())),
+          row,
+          Row::minimum);
+    }
+    meter.spend(20L * rows.size());
+    counters.rowsTrimmed += rows.size() - byCell.size();
+    return new ArrayList<>(byCell.values());
   }
 
   private static boolean isDominated(Row row, List<Row> cheaper) {

@@ -13,6 +13,7 @@ public final class SchemeOptions {
   private final double epsilon;
   private final boolean shortcuts;
   private final boolean trimming;
+  private final boolean pruning;
   private final long memoryLimit;
   private final @Nullable TreeDecomposition<?> decomposition;
   private final @Nullable IlpSolver ilpSolver;
@@ -21,20 +22,22 @@ public final class SchemeOptions {
       double epsilon,
       boolean shortcuts,
       boolean trimming,
+      boolean pruning,
       long memoryLimit,
       @Nullable TreeDecomposition<?> decomposition,
       @Nullable IlpSolver ilpSolver) {
     this.epsilon = epsilon;
     this.shortcuts = shortcuts;
     this.trimming = trimming;
+    this.pruning = pruning;
     this.memoryLimit = memoryLimit;
     this.decomposition = decomposition;
     this.ilpSolver = ilpSolver;
   }
 
   /**
-   * Asks for a response time within 1 + {@code epsilon} of the lower bound, with shortcuts and
-   * trimming on.
+   * Asks for a response time within 1 + {@code epsilon} of the lower bound, with shortcuts, pruning
+   * and trimming on.
    *
    * @throws InvalidInputException unless epsilon is finite and above 0
    */
@@ -45,7 +48,7 @@ public final class SchemeOptions {
               + epsilon
               + "; for the optimum itself use the solver exact");
     }
-    return new SchemeOptions(epsilon, true, true, DEFAULT_MEMORY, null, null);
+    return new SchemeOptions(epsilon, true, true, true, DEFAULT_MEMORY, null, null);
   }
 
   /**
@@ -53,12 +56,23 @@ public final class SchemeOptions {
    * the configuration ILP. That is for studying the algorithm, and can be far slower.
    */
   public SchemeOptions withShortcuts(boolean shortcuts) {
-    return new SchemeOptions(epsilon, shortcuts, trimming, memoryLimit, decomposition, ilpSolver);
+    return new SchemeOptions(
+        epsilon, shortcuts, trimming, pruning, memoryLimit, decomposition, ilpSolver);
   }
 
   /** Without trimming the guarantee is the same, and the running time is pseudo-polynomial. */
   public SchemeOptions withTrimming(boolean trimming) {
-    return new SchemeOptions(epsilon, shortcuts, trimming, memoryLimit, decomposition, ilpSolver);
+    return new SchemeOptions(
+        epsilon, shortcuts, trimming, pruning, memoryLimit, decomposition, ilpSolver);
+  }
+
+  /**
+   * Without pruning a table has every row whose loads stay within the target, as in the paper. The
+   * guarantee is the same.
+   */
+  public SchemeOptions withPruning(boolean pruning) {
+    return new SchemeOptions(
+        epsilon, shortcuts, trimming, pruning, memoryLimit, decomposition, ilpSolver);
   }
 
   /** Caps the tables, by default at 512 MiB. They never get more than half of the JVM's heap. */
@@ -66,7 +80,8 @@ public final class SchemeOptions {
     if (bytes < 0) {
       throw new InvalidInputException("the memory limit must be 0 or more, not " + bytes);
     }
-    return new SchemeOptions(epsilon, shortcuts, trimming, bytes, decomposition, ilpSolver);
+    return new SchemeOptions(
+        epsilon, shortcuts, trimming, pruning, bytes, decomposition, ilpSolver);
   }
 
   /** Gives the treewidth scheme a decomposition of the graph, in place of its own. */
@@ -75,6 +90,7 @@ public final class SchemeOptions {
         epsilon,
         shortcuts,
         trimming,
+        pruning,
         memoryLimit,
         Objects.requireNonNull(decomposition),
         ilpSolver);
@@ -83,7 +99,13 @@ public final class SchemeOptions {
   /** Replaces OR-Tools in the final step. */
   public SchemeOptions withIlpSolver(IlpSolver solver) {
     return new SchemeOptions(
-        epsilon, shortcuts, trimming, memoryLimit, decomposition, Objects.requireNonNull(solver));
+        epsilon,
+        shortcuts,
+        trimming,
+        pruning,
+        memoryLimit,
+        decomposition,
+        Objects.requireNonNull(solver));
   }
 
   /** Returns ε. */
@@ -99,6 +121,11 @@ public final class SchemeOptions {
   /** Returns whether tables are trimmed. */
   public boolean trimming() {
     return trimming;
+  }
+
+  /** Returns whether rows that cannot lead to a best schedule are dropped. */
+  public boolean pruning() {
+    return pruning;
   }
 
   /** Returns the cap on the tables, in bytes. */

@@ -3,6 +3,7 @@ package org.opsched.solver.ptas;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.opsched.graph.PlacementProblem;
@@ -10,6 +11,7 @@ import org.opsched.graph.Schedule;
 import org.opsched.graph.Scheduler;
 import org.opsched.primitive.Longs;
 import org.opsched.primitive.Sorting;
+import org.opsched.run.Proofs;
 import org.opsched.solver.bound.SimpleBounds;
 import org.opsched.solver.bound.TreewidthBound;
 import org.opsched.solver.compact.CompactGraph;
@@ -18,6 +20,7 @@ import org.opsched.solver.compact.Forest;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.PlainInstance;
 import org.opsched.solver.pieces.BagRecurrence;
+import org.opsched.solver.pieces.LeastCuts;
 import org.opsched.solver.pieces.Programme;
 import org.opsched.solver.pieces.TreeRecurrence;
 import org.opsched.solver.reduce.MinimumCutRule;
@@ -84,16 +87,18 @@ final class SchemeRun {
     }
     PlainInstance coarse = contraction.coarse.relaxation();
     long known = Math.max(incumbent.bound(), SimpleBounds.local(coarse));
-    incumbent.raise(SimpleBounds.leastSetLoad(coarse, known, meter.slice(linearWork())));
+    incumbent.raise(
+        SimpleBounds.leastSetLoad(coarse, known, meter.slice(linearWork())), Proofs.LIGHTEST_SET);
     if (options.shortcuts() && !forestsOnly && !incumbent.isSettled()) {
       incumbent.raise(
           TreewidthBound.totalLoad(
               coarse,
               incumbent.bound(),
               incumbent.value(),
-              meter.slice(Math.min(SUBGRAPH_BOUND_WORK, meter.remaining() / 4))));
+              meter.slice(Math.min(SUBGRAPH_BOUND_WORK, meter.remaining() / 4))),
+          Proofs.NARROW_SUBGRAPHS);
     }
-    long maxBytes = Math.min(options.memoryLimit(), Runtime.getRuntime().maxMemory() / 2);
+    long maxBytes = maxBytes();
     Programme programme = recurrence(contraction, maxBytes / 2);
     if (programme == null) {
       counters.outOfMemory = !meter.exhausted();
@@ -110,7 +115,15 @@ final class SchemeRun {
       Meter share = meter.slice(turn);
       long freeBytes = maxBytes - programme.bytes();
       TargetSearch.run(
-          new Workspace(options, contraction, programme, incumbent, freeBytes, counters, share));
+          new Workspace(
+              options,
+              contraction,
+              programme,
+              incumbent,
+              freeBytes,
+              counters,
+              Workspace.Watcher.NONE,
+              share));
       if (options.shortcuts() && !incumbent.isSettled()) {
         consult(start, turn);
       }
@@ -119,6 +132,35 @@ final class SchemeRun {
       }
       turn = Longs.saturatedProduct(TURN_GROWTH, turn);
     }
+  }
+
+  private long maxBytes() {
+    return Math.min(options.memoryLimit(), Runtime.getRuntime().maxMemory() / 2);
+  }
+
+  /** Runs one test on the graph as it was given. */
+  Verdict test(long target, Function<Programme, Workspace.Watcher> watcher) {
+    Contraction none = Contraction.identity(instance);
+    Programme programme = recurrence(none, maxBytes() / 2);
+    if (programme == null) {
+      counters.outOfMemory = !meter.exhausted();
+      return Verdict.UNKNOWN;
+    }
+    long freeBytes = maxBytes() - programme.bytes();
+    return new TargetTest(
+            new Workspace(
+                options,
+                none,
+                programme,
+                incumbent,
+                freeBytes,
+                counters,
+                watcher.apply(programme),
+                meter),
+            options.pruning()
+                ? new LeastCuts(programme, TargetSearch.MAX_LIST_ROWS, freeBytes / 2, meter)
+                : null)
+        .testInTheOpen(target);
   }
 
   /** Returns the work allowed for a preliminary step. */
@@ -134,13 +176,14 @@ final class SchemeRun {
     meter.spend(allowed);
     Map<Integer, Integer> slotOf = new HashMap<>();
     schedule.loads().forEach(load -> slotOf.put(load.processor(), slotOf.size()));
+    counters.foundByTable &= schedule.responseTime() >= incumbent.value();
     incumbent.offer(
         instance.evaluate(
             IntStream.range(0, instance.size())
                 .map(schedule::processorAt)
                 .map(slotOf::get)
                 .toArray()));
-    incumbent.raise(schedule.lowerBound());
+    incumbent.raise(schedule.lowerBound(), schedule.proof());
   }
 
   /** Returns null if the graph is too wide for the memory, or the meter ends. */

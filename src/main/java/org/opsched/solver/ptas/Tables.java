@@ -28,7 +28,7 @@ final class Tables {
   private static final List<List<Row>> NOTHING = List.of(List.of(Row.EMPTY));
 
   private final Workspace workspace;
-  private final LeastCuts rest;
+  private final @Nullable LeastCuts rest;
   private final ErrorBudget budget;
   private final int beam;
   private final Meter meter;
@@ -40,15 +40,18 @@ final class Tables {
   private long freeBytes;
   private boolean complete = true;
 
-  /** {@code rest} has made both its passes, with the budget's T and at least its W. */
-  Tables(Workspace workspace, LeastCuts rest, ErrorBudget budget, int beam) {
+  /**
+   * {@code rest} has made both its passes, with the budget's T and at least its W; null turns
+   * pruning off.
+   */
+  Tables(Workspace workspace, @Nullable LeastCuts rest, ErrorBudget budget, int beam) {
     this.workspace = workspace;
     this.rest = rest;
     this.budget = budget;
     this.beam = beam;
     meter = workspace.meter();
     counters = workspace.counters();
-    freeBytes = workspace.freeBytes() - rest.bytes();
+    freeBytes = workspace.freeBytes() - (rest == null ? 0 : rest.bytes());
   }
 
   /** Returns whether the beam has dropped no row. */
@@ -56,7 +59,10 @@ final class Tables {
     return complete;
   }
 
-  /** Returns the last table by rising cut; null if the meter or the memory ends. */
+  /**
+   * Returns the rows of the last table that cut at most W, by rising cut; null if the meter or the
+   * memory ends.
+   */
   @Nullable List<Row> fill() {
     for (Step step : workspace.programme().steps()) {
       List<List<Row>> table = fill(step, take(step.left), take(step.right));
@@ -65,7 +71,9 @@ final class Tables {
       }
       tables.add(table);
     }
-    return tables.get(tables.size() - 1).get(0);
+    return tables.get(tables.size() - 1).get(0).stream()
+        .filter(row -> row.cut <= budget.allowance)
+        .toList();
   }
 
   private List<List<Row>> take(int step) {
@@ -75,8 +83,9 @@ final class Tables {
   private @Nullable List<List<Row>> fill(Step step, List<List<Row>> left, List<List<Row>> right) {
     List<List<Row>> table = new ArrayList<>(step.openPieces.length);
     int next = 0;
+    long untrimmed = 0;
     for (int state = 0; state < step.openPieces.length; state++) {
-      RowSet rows = new RowSet(budget, counters, meter);
+      RowSet rows = new RowSet(budget, rest != null, counters, meter);
       for (; next < step.moves.size() && step.moves.get(next).state == state; next++) {
         Move move = step.moves.get(next);
         List<Row> partners = right.get(step.isJoin() ? state : 0);
@@ -92,10 +101,12 @@ final class Tables {
       if (sorted == null) {
         return null;
       }
-      table.add(sorted);
-      freeBytes -= bytesOf(sorted);
+      untrimmed += sorted.size();
+      table.add(workspace.options().trimming() ? rows.trimmed(sorted) : sorted);
+      freeBytes -= bytesOf(table.get(state));
     }
     long size = narrow(table);
+    workspace.watcher().filled(tables.size(), untrimmed, table);
     counters.rows += size;
     counters.largestTable = Math.max(counters.largestTable, size);
     freeBytes -= BYTES_PER_TRACE * size;
@@ -107,7 +118,7 @@ final class Tables {
   /** Applies a move to one row and each of its partners, which come by rising cut. */
   private void combine(Move move, int openPieces, Row left, List<Row> partners, RowSet result) {
     int step = tables.size();
-    long maxCut = budget.allowance - rest.outside(step, move.state);
+    long maxCut = rest == null ? Long.MAX_VALUE : budget.allowance - rest.outside(step, move.state);
     long[] slots = new long[move.added.length];
     for (Row right : partners) {
       long cut = left.cut + right.cut + move.cut;
@@ -123,14 +134,16 @@ final class Tables {
       }
       boolean closes = slots.length > openPieces;
       // The rest of the graph cannot complete an open piece that has passed T.
-      long outside = rest.outside(step, move.state, slots);
-      if (outside > budget.allowance - cut || (closes && slots[openPieces] > budget.target)) {
-        counters.rowsPruned++;
+      long outside = rest == null ? 0 : rest.outside(step, move.state, slots);
+      if (rest == null
+          ? Arrays.stream(slots).anyMatch(load -> load > budget.target)
+          : outside > budget.allowance - cut || (closes && slots[openPieces] > budget.target)) {
+        counters.rowsPruned += rest == null ? 0 : 1;
         continue;
       }
       ClassCounts closed = left.closed.plus(right.closed);
       closed = closes ? closed.plus(ClassCounts.of(slots[openPieces], budget)) : closed;
-      if (closed.mayFit(budget)) {
+      if (rest == null || closed.mayFit(budget)) {
         Row.Trace trace = new Row.Trace(move, left.trace, right.trace);
         result.add(new Row(Arrays.copyOf(slots, openPieces), closed, cut, cut + outside, trace));
       } else {

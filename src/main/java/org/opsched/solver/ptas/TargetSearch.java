@@ -3,6 +3,7 @@ package org.opsched.solver.ptas;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import org.opsched.primitive.Longs;
+import org.opsched.run.Proofs;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.pieces.LeastCuts;
 import org.opsched.solver.pieces.Programme;
@@ -24,7 +25,7 @@ final class TargetSearch {
 
   // The lists of least cuts start short, and grow while they are cheap.
   private static final int FIRST_LIST_ROWS = 4;
-  private static final int MAX_LIST_ROWS = 256;
+  static final int MAX_LIST_ROWS = 256;
   private static final long CHEAP_LISTS = 8_000_000;
   private static final long CHEAP_LISTS_PER_STEP = 3_000;
 
@@ -34,7 +35,8 @@ final class TargetSearch {
   static void run(Workspace workspace) {
     Incumbent incumbent = workspace.incumbent();
     double epsilon = workspace.options().epsilon();
-    TargetTest test = new TargetTest(workspace, boundTotalLoad(workspace));
+    TargetTest test =
+        new TargetTest(workspace, workspace.options().pruning() ? boundTotalLoad(workspace) : null);
     if (workspace.options().shortcuts() && !incumbent.isSettled()) {
       test.sweep(incumbent.goodEnough());
     }
@@ -54,7 +56,7 @@ final class TargetSearch {
         return;
       }
       if (verdict == Verdict.NO) {
-        incumbent.raise(target + 1);
+        incumbent.raise(target + 1, Proofs.TABLES);
         boolean cheap = workspace.counters().rows - rowsBefore < manyRows;
         step =
             Math.max(firstStep(workspace), Longs.saturatedSum(step, 1 + (cheap ? step : step / 8)));
@@ -80,7 +82,8 @@ final class TargetSearch {
               workspace.instance().processors(),
               incumbent.bound(),
               incumbent.value(),
-              firstStep(workspace)));
+              firstStep(workspace)),
+          Proofs.TOTAL_LOAD);
       if (cuts.isExact() || rows >= MAX_LIST_ROWS || meter.spent() > cheapUntil) {
         return cuts;
       }

@@ -41,10 +41,11 @@ final class TargetTest {
 
   private final Workspace workspace;
   private final PlainInstance instance;
-  private final LeastCuts cuts;
+  private final @Nullable LeastCuts cuts;
   private final Meter meter;
 
-  TargetTest(Workspace workspace, LeastCuts cuts) {
+  /** Without {@code cuts}, nothing is pruned. */
+  TargetTest(Workspace workspace, @Nullable LeastCuts cuts) {
     this.workspace = workspace;
     this.cuts = cuts;
     instance = workspace.instance();
@@ -60,7 +61,7 @@ final class TargetTest {
     if (least.isEmpty() || least.getAsLong() > allowance) {
       return least.isEmpty() ? Verdict.UNKNOWN : Verdict.NO;
     }
-    int trimmingSteps = options.trimming() ? workspace.programme().height() : 0;
+    int trimmingSteps = workspace.programme().height();
     for (Stage stage : options.shortcuts() ? STAGES : List.of(FULL)) {
       long allowed = least.getAsLong() + (allowance - least.getAsLong()) / stage.parts;
       ErrorBudget budget = ErrorBudget.of(instance, target, promise, allowed, trimmingSteps);
@@ -73,7 +74,7 @@ final class TargetTest {
       if (options.shortcuts()
           && rows.stream()
               .limit(ROWS_TRIED_UNROUNDED)
-              .anyMatch(row -> packUnrounded(row.pieces(workspace.programme()), promise))) {
+              .anyMatch(row -> packUnrounded(row.pieces(workspace.programme()), promise, true))) {
         return Verdict.YES;
       }
       boolean decisive = tables.isComplete() && allowed == allowance;
@@ -85,8 +86,32 @@ final class TargetTest {
     return Verdict.UNKNOWN;
   }
 
+  /** Fills every table whole, even if a bound says that it is in vain, and lets the ILP decide. */
+  Verdict testInTheOpen(long target) {
+    workspace.counters().tests++;
+    long promise = ErrorBudget.promise(target, workspace.options().epsilon());
+    long allowance = ErrorBudget.allowance(instance, target);
+    if (allowance < 0) {
+      return Verdict.NO;
+    }
+    if (cuts != null && (cuts.passUp(target, true).isEmpty() || !cuts.passDown(allowance))) {
+      workspace.counters().outOfMemory |= !meter.exhausted();
+      return Verdict.UNKNOWN;
+    }
+    ErrorBudget budget =
+        ErrorBudget.of(instance, target, promise, allowance, workspace.programme().height());
+    workspace.counters().sizeClasses = budget.classCount();
+    List<Row> rows = new Tables(workspace, cuts, budget, Tables.COMPLETE).fill();
+    return rows == null
+        ? Verdict.UNKNOWN
+        : new FinalStep(workspace, budget, promise).decideByIlp(rows);
+  }
+
   /** Bounds the least cut under a cap, and if that is allowed prepares the pruning of tables. */
   private OptionalLong leastCut(long cap, long allowance) {
+    if (cuts == null) {
+      return OptionalLong.of(0);
+    }
     OptionalLong least = cuts.passUp(cap, true);
     if (least.isEmpty() || (least.getAsLong() <= allowance && !cuts.passDown(allowance))) {
       workspace.counters().outOfMemory |= !meter.exhausted();
@@ -107,7 +132,7 @@ final class TargetTest {
       if (pieceOf == null
           || Arrays.stream(workspace.loadsOf(pieceOf)).sum()
               > instance.graph().totalCost + 2 * allowance
-          || packUnrounded(pieceOf, promise)) {
+          || packUnrounded(pieceOf, promise, false)) {
         return;
       }
     }
@@ -130,15 +155,16 @@ final class TargetTest {
   /**
    * Offers the schedule that first-fit decreasing makes of real pieces, if it keeps the promise.
    */
-  private boolean packUnrounded(int[] pieceOf, long promise) {
+  private boolean packUnrounded(int[] pieceOf, long promise, boolean byTable) {
     long[] loads = workspace.loadsOf(pieceOf);
     long[] falling =
         Arrays.stream(Sorting.descending(loads)).mapToLong(piece -> loads[piece]).toArray();
     int[] binOf = new BinPacking(falling, promise, instance.processors()).firstFit(meter).binOf;
     // First fit fills processors to the brim, so spreading the pieces is often better still.
-    long best = workspace.offer(pieceOf, Lpt.place(loads, instance.processors(), new int[0]));
+    long best =
+        workspace.offer(pieceOf, Lpt.place(loads, instance.processors(), new int[0]), byTable);
     if (binOf != null) {
-      best = workspace.offer(pieceOf, Lpt.place(loads, instance.processors(), binOf));
+      best = workspace.offer(pieceOf, Lpt.place(loads, instance.processors(), binOf), byTable);
     }
     return best <= promise;
   }

@@ -1,6 +1,7 @@
 package org.opsched.solver.ptas;
 
 import java.util.Arrays;
+import java.util.List;
 import org.opsched.run.Budget;
 import org.opsched.solver.compact.Contraction;
 import org.opsched.solver.compact.Incumbent;
@@ -18,6 +19,7 @@ import org.opsched.work.Meter;
  * @param incumbent the best schedule and bound for the caller's instance
  * @param freeBytes the memory left for tables
  * @param counters the statistics
+ * @param watcher who is told of each table and ILP
  * @param meter the budget
  */
 record Workspace(
@@ -27,7 +29,17 @@ record Workspace(
     Incumbent incumbent,
     long freeBytes,
     Counters counters,
+    Watcher watcher,
     Meter meter) {
+  /** Hears of the work of a test. */
+  interface Watcher {
+    Watcher NONE = new Watcher() {};
+
+    /** The rows come by state. */
+    default void filled(int step, long rowsBeforeTrimming, List<List<Row>> rows) {}
+
+    default void posed(ConfigurationIlp ilp) {}
+  }
 
   PlainInstance instance() {
     return contraction.coarse.relaxation();
@@ -40,9 +52,11 @@ record Workspace(
   }
 
   /** Offers the schedule that places some pieces, and returns its response time. */
-  long offer(int[] pieceOf, int[] processorOfPiece) {
+  long offer(int[] pieceOf, int[] processorOfPiece, boolean byTable) {
     Solution solution =
         instance().evaluate(Arrays.stream(pieceOf).map(piece -> processorOfPiece[piece]).toArray());
+    counters.foundByTable =
+        solution.responseTime < incumbent.value() ? byTable : counters.foundByTable;
     incumbent.offer(solution.expandedBy(contraction));
     return solution.responseTime;
   }

@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.Schedule;
+import org.opsched.run.Proofs;
 import org.opsched.run.Result;
 import org.opsched.run.Status;
 import org.opsched.run.StopReason;
@@ -77,7 +78,7 @@ public final class Replication<V> implements Result<Long> {
   /** Keeps the bound, and takes another's layout with a schedule of that on these processors. */
   Replication<V> withPlanOf(Replication<V> other, Schedule<Replica<V>> placed) {
     return new Replication<>(
-        placed.withLowerBound(lowerBound),
+        placed.withLowerBound(lowerBound, Proofs.DEGREES),
         unreplicated,
         lowerBound,
         stopReason,
@@ -102,6 +103,12 @@ public final class Replication<V> implements Result<Long> {
   @Override
   public Long bound() {
     return lowerBound;
+  }
+
+  @Override
+  public String proof() {
+    boolean oneChoice = Arrays.stream(dataflow.limit).allMatch(limit -> limit == 1);
+    return oneChoice && lowerBound == schedule.lowerBound() ? schedule.proof() : Proofs.DEGREES;
   }
 
   @Override

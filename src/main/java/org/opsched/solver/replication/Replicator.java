@@ -16,6 +16,7 @@ import org.opsched.graph.Schedule;
 import org.opsched.graph.Scheduler;
 import org.opsched.run.Budget;
 import org.opsched.run.NoSolutionException;
+import org.opsched.run.Proofs;
 import org.opsched.run.StopReason;
 import org.opsched.solver.Schedulers;
 import org.opsched.work.BudgetShares;
@@ -159,7 +160,7 @@ public final class Replicator<V> {
     attempt.search.adopt(new Layout(attempt.dataflow, attempt.dataflow.limit, new BitSet()));
     long bound = DegreeBound.of(new Dataflow<>(problem, maxReplicas, parallelism), rule);
     return new Replication<>(
-        attempt.best().withLowerBound(bound),
+        attempt.best().withLowerBound(bound, Proofs.DEGREES),
         attempt.plain,
         bound,
         StopReason.COMPLETED,
@@ -206,7 +207,7 @@ public final class Replicator<V> {
         unsplit =
             plain
                 .appliedTo(Expansion.of(dataflow, rule, dataflow.unsplit()))
-                .withLowerBound(plain.lowerBound())
+                .withLowerBound(plain.lowerBound(), plain.proof())
                 .withOrigin(plain.solver(), plain.stopReason());
       } catch (NoSolutionException e) {
         if (Arrays.stream(dataflow.limit).allMatch(limit -> limit == 1)) {
@@ -236,7 +237,12 @@ public final class Replicator<V> {
             default -> best.stopReason();
           };
       return new Replication<>(
-          best.withLowerBound(bound), plain, bound, reason, dataflow, search.layout());
+          best.withLowerBound(bound, Proofs.DEGREES),
+          plain,
+          bound,
+          reason,
+          dataflow,
+          search.layout());
     }
   }
 
@@ -246,7 +252,7 @@ public final class Replicator<V> {
       return thorough.responseTime() <= quick.responseTime()
           ? thorough
           : quick
-              .withLowerBound(thorough.lowerBound())
+              .withLowerBound(thorough.lowerBound(), thorough.proof())
               .withOrigin(thorough.solver(), thorough.stopReason());
     } catch (NoSolutionException e) {
       return quick;

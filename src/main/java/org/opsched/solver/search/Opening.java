@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.opsched.run.Proofs;
 import org.opsched.solver.bound.ForestBounds;
 import org.opsched.solver.compact.Forest;
 import org.opsched.solver.compact.Incumbent;
@@ -19,7 +20,9 @@ import org.opsched.work.Round;
  * it is one of two tasks of equal work, each of which ends with a new schedule.
  */
 public final class Opening {
-  private record Result(@Nullable Forest forest, long bound, Solution solution) {}
+  private record Bound(long value, String proof) {}
+
+  private record Result(@Nullable Forest forest, Bound bound, Solution solution) {}
 
   private final Model model;
   private final Incumbent incumbent;
@@ -46,37 +49,35 @@ public final class Opening {
       return opening.runBothTasks(rng.split(), rng.split(), meter);
     }
     Forest forest = Forest.heaviest(incumbent.instance.relaxation().graph());
-    incumbent.raise(opening.bound(forest, meter));
+    Bound bound = opening.bound(forest, meter);
+    incumbent.raise(bound.value, bound.proof);
     return forest;
   }
 
-  private long bound(Forest forest, Meter meter) {
+  private Bound bound(Forest forest, Meter meter) {
     Meter share = meter.slice(work);
-    return ForestBounds.totalLoad(
-        instance.relaxation(),
-        forest,
-        instance.sharperBound(goal.bound(), reached, share),
-        reached,
-        share);
+    long ofModel = instance.sharperBound(goal.bound(), reached, share);
+    long value = ForestBounds.totalLoad(instance.relaxation(), forest, ofModel, reached, share);
+    return new Bound(value, value > ofModel ? Proofs.TOTAL_LOAD : Proofs.CAPACITY);
   }
 
   private Forest runBothTasks(Rng first, Rng second, Meter meter) {
     Function<Meter, Result> bounding =
         own -> {
           Forest forest = Forest.heaviest(instance.relaxation().graph());
-          long bound = bound(forest, own);
-          Goal sharper = new Goal(instance, bound, Math.max(bound, goal.goodEnough()));
+          Bound bound = bound(forest, own);
+          Goal sharper = new Goal(instance, bound.value, Math.max(bound.value, goal.goodEnough()));
           return new Result(forest, bound, schedule(sharper, forest, first, own));
         };
     Function<Meter, Result> searching =
-        own -> new Result(null, goal.bound(), schedule(goal, null, second, own));
+        own -> new Result(null, new Bound(0, Proofs.NONE), schedule(goal, null, second, own));
     List<Result> results = new ArrayList<>();
     Round round = new Round(meter);
     round.add(meter.remaining() / 2, bounding, results::add);
     round.add(meter.remaining() / 2, searching, results::add);
     round.run();
     for (Result result : results) {
-      incumbent.raise(result.bound);
+      incumbent.raise(result.bound.value, result.bound.proof);
       incumbent.offer(result.solution);
     }
     return Objects.requireNonNull(results.get(0).forest);

@@ -8,6 +8,7 @@ import org.opsched.graph.Schedule;
 import org.opsched.graph.Scheduler;
 import org.opsched.run.Budget;
 import org.opsched.run.NoSolutionException;
+import org.opsched.run.Proofs;
 import org.opsched.run.Status;
 import org.opsched.run.StopReason;
 import org.opsched.work.BudgetShares;
@@ -25,6 +26,8 @@ public final class CountSearch<V> {
   private final long target;
   private final BudgetShares shares;
   private long lowerBound;
+  private String proof = Proofs.CAPACITY;
+  private String lastRefutation = proof;
   private @Nullable Schedule<V> best;
   private int[] bestRanks = {};
   private String obstacle = "";
@@ -40,7 +43,11 @@ public final class CountSearch<V> {
 
   /** The best schedule, its machines' numbers in the whole cluster, and how few cannot do. */
   public record Found<V>(
-      Schedule<V> schedule, List<Integer> machines, int lowerBound, StopReason stopReason) {}
+      Schedule<V> schedule,
+      List<Integer> machines,
+      int lowerBound,
+      String proof,
+      StopReason stopReason) {}
 
   public static <V> Found<V> run(
       PlacementProblem<V> problem, Scheduler prober, long target, Budget budget) {
@@ -65,6 +72,7 @@ public final class CountSearch<V> {
         untried = count + 1L;
         if (status == Status.INFEASIBLE && (shortlist.isUniform() || count == shortlist.size())) {
           lowerBound = untried;
+          proof = lastRefutation;
         }
       }
     }
@@ -80,7 +88,10 @@ public final class CountSearch<V> {
         refuted += probe(choices.get(at), choices.size() - at) == Status.INFEASIBLE ? 1 : 0;
       }
       if (bestRanks.length == count) {
-        lowerBound = refuted == choices.size() && refuted < MAX_CHOICES ? count : lowerBound;
+        if (refuted == choices.size() && refuted < MAX_CHOICES) {
+          lowerBound = count;
+          proof = lastRefutation;
+        }
         return;
       }
     }
@@ -104,12 +115,14 @@ public final class CountSearch<V> {
         return Status.FEASIBLE;
       }
       if (schedule.lowerBound() > target) {
+        lastRefutation = schedule.proof();
         return Status.INFEASIBLE;
       }
       stopReason = schedule.stopReason();
       return Status.UNKNOWN;
     } catch (NoSolutionException e) {
       stopReason = e.status() == Status.INFEASIBLE ? stopReason : e.stopReason();
+      lastRefutation = e.status() == Status.INFEASIBLE ? Proofs.BRANCH_AND_BOUND : lastRefutation;
       obstacle = ": " + e.getMessage();
       return e.status();
     }
@@ -117,7 +130,7 @@ public final class CountSearch<V> {
 
   private Found<V> result(PlacementProblem<V> problem) {
     if (best != null) {
-      return new Found<>(best, shortlist.machines(bestRanks), (int) lowerBound, stopReason);
+      return new Found<>(best, shortlist.machines(bestRanks), (int) lowerBound, proof, stopReason);
     }
     int most = shortlist.size();
     String range =

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.opsched.primitive.Longs;
+import org.opsched.run.Proofs;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Solution;
@@ -141,7 +142,7 @@ final class StageBeam {
       reached = Math.min(ended.target, found.responseTime);
       stride = Math.min(0.5, Math.max(2 * stride, 1.0 / 32));
     } else if (ended.next.isComplete) {
-      incumbent.raise(ended.target + 1);
+      incumbent.raise(ended.target + 1, Proofs.STAGE_BEAM);
       stride /= incumbent.best().feasible ? 1 : 2;
     } else if (climbing) {
       climbing = false;

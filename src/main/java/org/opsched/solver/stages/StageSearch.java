@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.opsched.primitive.Longs;
+import org.opsched.run.Proofs;
 import org.opsched.solver.cluster.ClusterInstance;
 import org.opsched.solver.cluster.Throughput;
 import org.opsched.solver.compact.Incumbent;
@@ -101,7 +102,7 @@ public final class StageSearch {
       } else if (meter.exhausted()) {
         return;
       } else {
-        incumbent.raise(target + 1);
+        incumbent.raise(target + 1, Proofs.CLOSED_SETS);
       }
     }
   }
