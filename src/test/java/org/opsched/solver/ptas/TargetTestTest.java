@@ -58,6 +58,7 @@ class TargetTestTest {
               incumbent,
               Long.MAX_VALUE,
               new Counters(),
+              Workspace.Watcher.NONE,
               meter);
       LeastCuts cuts = new LeastCuts(programme, random.nextInt(1, 20), Long.MAX_VALUE, meter);
       Verdict verdict = new TargetTest(workspace, cuts).test(target);
