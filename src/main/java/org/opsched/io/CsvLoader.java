@@ -1,4 +1,5 @@
 package org.opsched.io;
+import java.util.ArrayList;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -25,7 +26,7 @@ import org.opsched.view.live.RefusedRowException;
  * Loads a table of a {@link LiveView} from CSV.
  *
  * <p>The first line names the table's columns, in any order and letter case, and other columns are
- * ignored. Fields are separated as those names are: by commas, semicolons, tabs or bars. An empty
+ * ignored. It may leave out generated columns, as COPY does. Fields are separated as those names are: by commas, semicolons, tabs or bars. An empty
  * field is NULL, and {@code ""} is the empty text, as PostgreSQL and DuckDB write them. Spaces
  * around a text are part of it, unless the header too has a space after each separator. Empty lines
  * are skipped, and so are lines of nothing but separators if the table cannot hold such a row.
@@ -67,8 +68,10 @@ public final class CsvLoader {
   public static long load(LiveView view, String table, Reader text, LongConsumer progress)
       throws IOException {
     List<String> columns = view.columnsOf(table);
+    List<String> stored = new ArrayList<>(columns);
+    stored.removeAll(view.generatedColumnsOf(table));
     BufferedReader lines = TextInput.withoutByteOrderMark(text);
-    CSVParser parser = formatOf(peekHeader(lines), table, columns).parse(lines);
+    CSVParser parser = formatOf(peekHeader(lines), table, stored).parse(lines);
     CsvLoader loader =
         new CsvLoader(parser, columns, view.requiredColumnsOf(table).isEmpty(), progress);
     Iterable<List<@Nullable String>> rows =
@@ -187,6 +190,6 @@ public final class CsvLoader {
     }
     String[] fields = record.values();
     return Arrays.asList(
-        IntStream.of(fieldOfColumn).mapToObj(at -> fields[at]).toArray(String[]::new));
+        IntStream.of(fieldOfColumn).mapToObj(at -> at < 0 ? null : fields[at]).toArray(String[]::new));
   }
 }

@@ -36,28 +36,46 @@ public final class UpdateReader {
    *     consumer rejects; all before it have been handed over
    */
   public static void read(Reader text, Consumer<Update> consumer) throws IOException {
-    readLines(
+    forEachLine(
         text,
-        UpdateReader::readConstant,
-        line -> consumer.accept(new Update(line.insertion, line.relation, line.values)));
+        (parser, number) -> {
+          Line<Constant> line = readUpdate(parser, UpdateReader::readConstant);
+          return () -> consumer.accept(new Update(line.insertion, line.relation, line.values));
+        });
   }
 
   /** Does the same for the tables of a SQL view, whose values may also be null, true or false. */
   public static void readChanges(Reader text, Consumer<Change> consumer) throws IOException {
-    UpdateReader.<@Nullable Object>readLines(
+    forEachLine(
         text,
-        UpdateReader::readCell,
-        line -> consumer.accept(new Change(line.insertion, line.relation, line.values)));
+        (parser, number) -> {
+          Change change = readChange(parser);
+          return () -> consumer.accept(change);
+        });
   }
 
-  private static <T extends @Nullable Object> void readLines(
-      Reader text, ValueReader<T> reader, Consumer<Line<T>> consumer) throws IOException {
+  /** Reads the rest of a change, from its first key on. */
+  static Change readChange(JsonParser parser) throws IOException {
+    Line<@Nullable Object> line = UpdateReader.<@Nullable Object>readUpdate(parser, UpdateReader::readCell);
+    return new Change(line.insertion, line.relation, line.values);
+  }
+
+  /** Reads an object from its first key on, and returns what is to be done with it. */
+  interface LineReader {
+    Runnable read(JsonParser parser, int line) throws IOException;
+  }
+
+  static void forEachLine(Reader text, LineReader reader) throws IOException {
     try (JsonParser parser = Json.FACTORY.createParser(TextInput.withoutByteOrderMark(text))) {
       while (parser.nextToken() != null) {
+        if (parser.currentToken() != JsonToken.START_OBJECT) {
+          throw Json.errorAt(parser, "expected one update to a line, such as " + EXAMPLE);
+        }
         int line = parser.currentTokenLocation().getLineNr();
-        Line<T> update = readUpdate(parser, reader);
+        parser.nextToken();
+        Runnable action = reader.read(parser, line);
         try {
-          consumer.accept(update);
+          action.run();
         } catch (InvalidInputException e) {
           throw new InvalidInputException("line " + line + ": " + e.getMessage(), e);
         }
@@ -69,14 +87,14 @@ public final class UpdateReader {
 
   private static <T extends @Nullable Object> Line<T> readUpdate(
       JsonParser parser, ValueReader<T> reader) throws IOException {
-    if (parser.currentToken() != JsonToken.START_OBJECT) {
-      throw Json.errorAt(parser, "expected one update to a line, such as " + EXAMPLE);
-    }
     String relation = null;
     boolean insertion = false;
     List<T> values = null;
-    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+    for (; parser.currentToken() == JsonToken.FIELD_NAME; parser.nextToken()) {
+      String key = parser.currentName();
       switch (key) {
+        case "change", "xid", "nextlsn" ->
+            throw Json.errorAt(parser, "this is wal2json's first format; ask for -o format-version=2");
         case "insert", "delete" -> {
           if (relation != null) {
             throw Json.errorAt(parser, "an update has \"insert\" or \"delete\", not both");

@@ -1,4 +1,8 @@
 package org.opsched.cli.view;
+import java.time.OffsetDateTime;
+import org.opsched.view.value.MomentText;
+import org.opsched.view.value.Moments;
+import java.time.temporal.Temporal;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
@@ -33,17 +37,7 @@ final class LiveViewReport {
     writeStrings(json, "columns", columns);
     json.writeArrayFieldStart("rows");
     for (List<@Nullable Object> row : rows) {
-      json.writeStartArray();
-      for (Object cell : row) {
-        if (cell == null || cell instanceof Boolean) {
-          json.writeObject(cell);
-        } else if (cell instanceof BigDecimal) {
-          json.writeNumber(textOf(cell));
-        } else {
-          json.writeString(textOf(cell));
-        }
-      }
-      json.writeEndArray();
+      writeRow(row, json);
     }
     json.writeEndArray();
     json.writeNumberField("storedEntries", plan.storedEntries());
@@ -64,6 +58,20 @@ final class LiveViewReport {
     json.writeStringField("program", plan.program());
   }
 
+  static void writeRow(List<@Nullable Object> row, JsonGenerator json) throws IOException {
+      json.writeStartArray();
+      for (Object cell : row) {
+        if (cell == null || cell instanceof Boolean) {
+          json.writeObject(cell);
+        } else if (cell instanceof BigDecimal) {
+          json.writeNumber(textOf(cell));
+        } else {
+          json.writeString(textOf(cell));
+        }
+      }
+      json.writeEndArray();
+}
+
   private static void writeStrings(JsonGenerator json, String field, List<String> items)
       throws IOException {
     json.writeFieldName(field);
@@ -71,8 +79,10 @@ final class LiveViewReport {
   }
 
   private static String textOf(@Nullable Object cell) {
-    if (cell instanceof LocalDateTime moment) {
-      return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(moment);
+    if (cell instanceof Temporal && !Moments.isFinite(cell instanceof OffsetDateTime zoned ? zoned.toLocalDate() : cell)) {
+      return MomentText.write(cell);
+    } else if (cell instanceof LocalDateTime || cell instanceof OffsetDateTime) {
+      return DateTimeFormatter.ISO_DATE_TIME.format((Temporal) cell);
     }
     return cell instanceof BigDecimal number
         ? number.toPlainString()
@@ -90,7 +100,7 @@ final class LiveViewReport {
   }
 
   /** Printing the whole line with {@code println} would escape its tabs. */
-  private static void printLine(List<?> cells, PrintWriter out) {
+  static void printLine(List<?> cells, PrintWriter out) {
     out.print(
         cells.stream().map(cell -> Printable.of(textOf(cell))).collect(Collectors.joining("\t")));
     out.println();

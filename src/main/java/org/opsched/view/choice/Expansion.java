@@ -63,8 +63,9 @@ record Expansion(List<Product> value, List<Product> presence) {
   }
 
   private static Expansion choice(Expr condition, Expansion then, Expansion otherwise) {
-    List<Product> met = factor(condition);
-    List<Product> unmet = factor(Expr.call(Operation.NOT, Expr.call(Operation.IS_TRUE, condition)));
+    Expr holds = Expr.call(Operation.IS_TRUE, condition);
+    List<Product> met = factor(holds);
+    List<Product> unmet = factor(Expr.not(holds));
     return new Expansion(
         plus(times(met, then.value), times(unmet, otherwise.value)),
         then.presence.equals(otherwise.presence)

@@ -84,7 +84,7 @@ public final class Hypergraph {
   }
 
   public long all() {
-    return (1L << atoms.size()) - 1;
+    return -1L >>> (Long.SIZE - atoms.size());
   }
 
   public static int[] members(long set) {
@@ -188,6 +188,19 @@ public final class Hypergraph {
         .filter(at -> (terms.get(at).atoms() & piece) != 0 && !terms.get(at).isWithin(piece))
         .boxed()
         .toList();
+  }
+
+  /** Returns whether a variable of one atom does nothing but bound one other, in an inequality. */
+  public boolean isThreshold(int variable, int atom) {
+    List<Term> uses =
+        terms.stream()
+            .filter(term -> !term.isLocal() && term.expr().columns().anyMatch(it -> it.index() == variable))
+            .toList();
+    return !groupBy.contains(variable)
+        && !variablesOf(all() & ~(1L << atom)).get(variable)
+        && uses.size() == 1
+        && uses.get(0).expr() instanceof Expr.Call call
+        && call.operation().isInequality();
   }
 
   public List<String> aliasesOf(long set) {

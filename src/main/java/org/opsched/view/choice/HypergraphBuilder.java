@@ -49,17 +49,18 @@ public final class HypergraphBuilder {
       if (isLocal(condition)) {
         addFilter(condition);
       } else if (condition instanceof Expr.Call call
-          && call.operation() == Operation.EQUAL
+          && (call.operation() == Operation.EQUAL || call.operation() == Operation.SAME)
           && call.operands().stream().allMatch(this::isLocal)) {
         equalTo.put(classOf(call.operands().get(1)), classOf(call.operands().get(0)));
+        // A variable joins null with null, unless the rows with one are left out.
+        if (call.operation() == Operation.EQUAL) {
+          call.operands().forEach(joined -> addFilter(Expr.isNotNull(joined)));
+        }
       } else {
         spanning.add(condition);
       }
     }
-    for (Expr joined : List.copyOf(equalTo.keySet())) {
-      addFilter(Expr.isNotNull(joined));
-      variableOf(joined);
-    }
+    List.copyOf(equalTo.keySet()).forEach(this::variableOf);
     spanning.forEach(this::addCondition);
     this.groupBy = groupBy.stream().map(this::groupVariableOf).toList();
   }
@@ -108,7 +109,7 @@ public final class HypergraphBuilder {
     Expr own = overOwnRow(local);
     Expr earlier = variablesOfAtom.get(homeOf(local)).putIfAbsent(variable, own);
     if (earlier != null && !earlier.equals(own)) {
-      filters.get(homeOf(local)).add(Expr.call(Operation.EQUAL, earlier, own));
+      filters.get(homeOf(local)).add(Expr.call(Operation.SAME, earlier, own));
     }
     return variable;
   }
@@ -128,9 +129,8 @@ public final class HypergraphBuilder {
   }
 
   private Expr overVariables(Expr expr) {
-    if (expr instanceof Expr.Call call && !isLocal(expr)) {
-      return Expr.call(
-          call.operation(), call.operands().stream().map(this::overVariables).toList());
+    if (!isLocal(expr)) {
+      return expr.with(expr.operands().stream().map(this::overVariables).toList());
     }
     return expr instanceof Expr.Literal
         ? expr

@@ -11,10 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param insertion whether the row comes, or one copy of it goes
  * @param table the table's name
  * @param values one for each column: null, a {@link Number}, a {@link String}, a {@link Boolean}, a
- *     {@link java.time.LocalDate} or a {@link java.time.LocalDateTime}. A string may spell any of
- *     them, dates as in ISO 8601.
+ *     {@link java.time.LocalDate}, a {@link java.time.LocalDateTime}, a {@link
+ *     java.time.OffsetDateTime} or a {@link java.util.UUID}. A string may spell a value of any
+ *     type, dates as in ISO 8601.
  */
-public record Change(boolean insertion, String table, List<@Nullable Object> values) {
+public record Change(boolean insertion, String table, List<@Nullable Object> values) implements TableChange {
   /** Copies the list. */
   public Change {
     values = Collections.unmodifiableList(Arrays.asList(values.toArray()));

@@ -1,4 +1,11 @@
 package org.opsched.view.live;
+import org.opsched.view.sql.SqlViews;
+import java.util.Arrays;
+import org.opsched.view.upkeep.QueryUpkeep;
+import org.opsched.view.value.Type;
+import org.opsched.view.model.Schema;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -9,7 +16,6 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
-import org.opsched.view.calcite.SqlScript;
 import org.opsched.view.model.Definition;
 import org.opsched.view.model.ProductTypes;
 import org.opsched.view.model.Table;
@@ -43,26 +49,24 @@ import org.opsched.view.upkeep.Workspace;
  * checks.
  */
 public final class LiveView {
-  @SuppressWarnings("ArrayRecordComponent") // never compared or handed out
-  private record Accepted(TableGuard guard, @Nullable Object[] row, boolean insertion) {}
-
   private final Definition definition;
   private final Workspace workspace;
-  private final SelectUpkeep upkeep;
-  private final @Nullable ProductTypes productTypes;
+  private final QueryUpkeep upkeep;
+  private final Transaction transaction;
+  private final boolean showsAsKept;
   private List<Consumer<List<RowChange>>> listeners = List.of();
 
-  private LiveView(
-      Definition definition, @Nullable ProductTypes productTypes, LiveOptions options) {
+  /** Whether the views have yet to catch up, as at the start and after a load. */
+  private boolean behind = true;
+
+  private LiveView(Definition definition, @Nullable ProductTypes productTypes, LiveOptions options) {
     this.definition = definition;
-    this.productTypes = productTypes;
-    workspace =
-        new Workspace(
-            definition.tables(), productTypes == null, options.statistics(), options.memoryLimit());
-    upkeep = new SelectUpkeep(definition.select(), "the query", workspace);
-    if (options.trustedRows()) {
-      workspace.trustRows();
-    }
+    workspace = new Workspace(definition, options.statistics(), options.memoryLimit(), options.trustedRows());
+    upkeep = workspace.query();
+    transaction = new Transaction(workspace, productTypes);
+    showsAsKept =
+        definition.select().outputs().size() == definition.names().size()
+            && definition.types().stream().noneMatch(Type::isShownOtherwise);
   }
 
   /** Calls {@link #ofSql(String, LiveOptions)} with the standard options. */
@@ -71,17 +75,23 @@ public final class LiveView {
   }
 
   /**
-   * Starts a view over empty tables, from CREATE TABLE statements and one SELECT. Needs Apache
-   * Calcite on the class path.
+   * Starts a view over empty tables, from PostgreSQL's SQL: a schema, which may be what {@code
+   * pg_dump --schema-only} prints, and one SELECT or one view.
    *
    * @throws InvalidInputException if the SQL is wrong, or uses something that cannot be maintained
    */
   public static LiveView ofSql(String script, LiveOptions options) {
+    return read(script, null, options);
+  }
+
+  /** Does the same for the view of a schema that has the given name. */
+  public static LiveView ofView(String schema, String view, LiveOptions options) {
+    return read(schema, view, options);
+  }
+
+  private static LiveView read(String script, @Nullable String view, LiveOptions options) {
     try {
-      return new LiveView(SqlScript.read(script), null, options);
-    } catch (NoClassDefFoundError e) {
-      throw new IllegalStateException(
-          "SQL views need Calcite: add org.apache.calcite:calcite-core to your dependencies", e);
+      return new LiveView(SqlViews.define(script, view), null, options);
     } catch (StackOverflowError e) {
       throw new InvalidInputException("the query is nested too deeply", e);
     }
@@ -104,29 +114,70 @@ public final class LiveView {
 
   /** Returns the names of a table's columns. */
   public List<String> columnsOf(String table) {
-    return workspace.guardOf(table).table().columns().stream().map(Table.Column::name).toList();
+    return namesOf(table, column -> true);
   }
 
   /** Returns those of a table's columns that cannot be NULL. */
   public List<String> requiredColumnsOf(String table) {
-    return workspace.guardOf(table).table().columns().stream()
-        .filter(column -> !column.nullable())
-        .map(Table.Column::name)
-        .toList();
+    return namesOf(table, column -> !column.nullable());
+  }
+
+  /** Returns those of a table's columns that are computed, whatever value a row gives them. */
+  public List<String> generatedColumnsOf(String table) {
+    return namesOf(table, Table.Column::generated);
+  }
+
+  private List<String> namesOf(String table, Predicate<Table.Column> wanted) {
+    return definition.schema().table(table).columns().stream().filter(wanted).map(Table.Column::name).toList();
+  }
+
+  /**
+   * Returns whether the result depends on a table, as a reader of a whole database's log must know.
+   *
+   * @throws InvalidInputException if the table is not declared, but may be one that the query reads
+   */
+  public boolean dependsOn(String table) {
+    Schema schema = definition.schema();
+    Optional<Table> declared = schema.find(table);
+    if (declared.isPresent()) {
+      return workspace.guardOf(declared.get()).isRead();
+    }
+    Optional<String> namesake =
+        schema.find(Schema.bare(table)).filter(it -> workspace.guardOf(it).isRead()).map(Table::name);
+    if (namesake.isPresent() || !schema.partitioned().isEmpty()) {
+      throw new InvalidInputException(
+          table
+              + " is not declared, but could be "
+              + namesake.orElseGet(() -> "a new partition of " + String.join(" or ", schema.partitioned()))
+              + "; declare it by that name, or leave it out of the log");
+    }
+    return false;
+  }
+
+  /** Returns whether OFFSET or LIMIT cuts {@link #rows} short of what listeners hear. */
+  public boolean isLimited() {
+    return definition.offset() > 0 || definition.limit() < Long.MAX_VALUE;
   }
 
   /** Applies one change. */
-  public synchronized void apply(Change change) {
-    settle();
-    Accepted accepted;
+  public void apply(Change change) {
+    applyOne(change);
+  }
+
+  /** Applies one edit. */
+  public void apply(Edit edit) {
+    applyOne(edit);
+  }
+
+  private synchronized void applyOne(TableChange change) {
+    catchUp();
     try {
-      accepted = accept(change);
-    } catch (InvalidInputException e) {
-      workspace.sweep();
-      throw e;
+      transaction.apply(change);
+      transaction.commit();
+    } finally {
+      transaction.rollBack();
+      settle();
     }
-    workspace.change(accepted.guard.table(), accepted.row, accepted.insertion);
-    settle();
   }
 
   /**
@@ -134,44 +185,21 @@ public final class LiveView {
    *
    * @throws RefusedRowException for the first change that is refused
    */
-  public synchronized void applyAll(List<Change> batch) {
-    settle();
-    List<Accepted> accepted = new ArrayList<>(batch.size());
+  public synchronized void applyAll(List<? extends TableChange> batch) {
+    catchUp();
+    long index = 0;
     try {
-      batch.forEach(change -> accepted.add(accept(change)));
-    } catch (RuntimeException e) {
-      Collections.reverse(accepted);
-      accepted.forEach(change -> change.guard.change(change.row, !change.insertion));
-      workspace.sweep();
-      throw e instanceof InvalidInputException refusal
-          ? new RefusedRowException(accepted.size(), refusal)
-          : e;
+      for (TableChange change : batch) {
+        transaction.apply(change);
+        index++;
+      }
+      transaction.commit();
+    } catch (InvalidInputException e) {
+      throw new RefusedRowException(index, e);
+    } finally {
+      transaction.rollBack();
+      settle();
     }
-    accepted.forEach(
-        change -> workspace.change(change.guard.table(), change.row, change.insertion));
-    settle();
-  }
-
-  /** Checks a change and records it with its table's guard. After that, nothing can fail. */
-  private Accepted accept(Change change) {
-    TableGuard guard = workspace.guardOf(change.table());
-    if (guard.neverChanges()) {
-      throw new InvalidInputException(
-          change.table() + " has the update rate 0, so it can be loaded but not changed");
-    }
-    @Nullable Object[] row = admit(guard, change.values());
-    guard.change(row, change.insertion());
-    return new Accepted(guard, row, change.insertion());
-  }
-
-  private @Nullable Object[] admit(TableGuard guard, List<? extends @Nullable Object> values) {
-    if (productTypes == null) {
-      return guard.admit(values);
-    }
-    Table table = guard.table();
-    List<Constant> tuple = ProductTypes.constants(table.name(), values);
-    productTypes.admit(table.name(), tuple);
-    return tuple.stream().map(Constant::value).toArray();
   }
 
   /**
@@ -188,16 +216,20 @@ public final class LiveView {
       long index = 0;
       for (List<? extends @Nullable Object> row : rows) {
         try {
-          load.add(admit(guard, row));
+          load.add(transaction.admit(guard, row));
         } catch (InvalidInputException e) {
           throw new RefusedRowException(index, e);
         }
         index++;
       }
       load.commit();
+      transaction.commit();
+      behind = true;
+    } finally {
+      transaction.rollBack();
     }
     if (!listeners.isEmpty()) {
-      settle();
+      catchUp();
     }
   }
 
@@ -207,7 +239,7 @@ public final class LiveView {
    * sort all groups.
    */
   public synchronized List<List<@Nullable Object>> rows() {
-    settle();
+    catchUp();
     List<Copies> groups = upkeep.rows();
     groups.sort(Comparator.comparing(Copies::row, definition.rowOrder()));
     List<List<@Nullable Object>> rows = new ArrayList<>();
@@ -223,8 +255,13 @@ public final class LiveView {
   }
 
   private List<@Nullable Object> visiblePartOf(Copies copies) {
-    int width = definition.names().size();
-    return copies.row().size() == width ? copies.row() : copies.row().subList(0, width);
+    if (showsAsKept) {
+      return copies.row();
+    }
+    @Nullable Object[] shown = new Object[definition.names().size()];
+    Arrays.setAll(
+        shown, at -> definition.types().get(at).show(copies.row().get(at), definition.schema().zone()));
+    return Collections.unmodifiableList(Arrays.asList(shown));
   }
 
   /**
@@ -233,7 +270,7 @@ public final class LiveView {
    * it. If it throws, the change stands, and later listeners miss it.
    */
   public synchronized void addListener(Consumer<List<RowChange>> listener) {
-    settle();
+    catchUp();
     listeners = new ArrayList<>(listeners);
     listeners.add(listener);
     upkeep.watch(true);
@@ -248,8 +285,15 @@ public final class LiveView {
 
   /** Returns what is stored now, what is not, and why. */
   public synchronized LivePlan plan() {
-    settle();
+    catchUp();
     return LivePlan.of(workspace);
+  }
+
+  private void catchUp() {
+    if (behind) {
+      behind = false;
+      settle();
+    }
   }
 
   private void settle() {

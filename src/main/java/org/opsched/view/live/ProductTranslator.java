@@ -1,4 +1,8 @@
 package org.opsched.view.live;
+import org.opsched.view.value.SessionZone;
+import org.opsched.view.value.Type;
+import org.opsched.view.model.Schema;
+import java.util.Collections;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -7,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.opsched.InvalidInputException;
-import org.opsched.view.model.ColumnType;
 import org.opsched.view.model.Definition;
 import org.opsched.view.model.Expr;
 import org.opsched.view.model.Operation;
@@ -53,7 +56,7 @@ final class ProductTranslator {
     }
     List<Table.Column> columns =
         use.variables().stream()
-            .map(name -> new Table.Column(name.name(), ColumnType.of(ColumnType.Kind.ANY), false))
+            .map(name -> new Table.Column(name.name(), Type.of(Type.Kind.ANY), false))
             .toList();
     return new Table(use.name(), columns, places, List.of());
   }
@@ -82,12 +85,12 @@ final class ProductTranslator {
             sources.sources(),
             conditions,
             query.groupBy().stream().map(this::exprOf).toList(),
-            false,
-            List.of(new Select.Aggregate(Select.Function.SUM, product, false)),
+List.of(Select.Aggregate.of(Select.Function.SUM, product)),
             Expr.call(Operation.NOT_EQUAL, outputs.get(outputs.size() - 1), Expr.number(0)),
             outputs);
-    return new Definition(
-        List.copyOf(tables.values()), select, names, List.of(), 0, Long.MAX_VALUE);
+    Schema schema = new Schema(List.copyOf(tables.values()), tables, List.of(), false, new SessionZone(null));
+    List<Type> types = Collections.nCopies(names.size(), Type.of(Type.Kind.ANY));
+    return new Definition(schema, select, names, types, List.of(), 0, Long.MAX_VALUE);
   }
 
   private void addUse(Relation use) {

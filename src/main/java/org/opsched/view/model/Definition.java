@@ -1,4 +1,6 @@
 package org.opsched.view.model;
+import org.opsched.view.value.Values;
+import org.opsched.view.value.Type;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -9,14 +11,17 @@ import org.jspecify.annotations.Nullable;
  * A view: tables, a query, and how its result is read.
  *
  * @param names the names of the first outputs; any further ones serve only for sorting
+ * @param types the types of those first outputs
  */
 public record Definition(
-    List<Table> tables,
+    Schema schema,
     Select select,
     List<String> names,
+    List<Type> types,
     List<SortKey> order,
     long offset,
     long limit) {
+
   /** One output to sort by. */
   public record SortKey(int output, boolean descending, boolean nullsFirst) {
     public int compare(List<@Nullable Object> first, List<@Nullable Object> second) {

@@ -41,6 +41,7 @@ public final class ProductTypes {
   }
 
   private final Query query;
+  private final List<Domain> learnt = new ArrayList<>();
   private final Map<Variable, Domain> domains = new HashMap<>();
 
   public ProductTypes(Query query) {
@@ -98,8 +99,25 @@ public final class ProductTypes {
     return constants;
   }
 
+  /** Makes final what the tuples so far have taught. */
+  public void keep() {
+    learnt.clear();
+  }
+
+  /** Forgets what was learnt since {@link #keep}, as those tuples were refused after all. */
+  public void forget() {
+    learnt.forEach(open -> open.type = null);
+    learnt.clear();
+  }
+
   /** Checks a tuple and learns the types that were still open. A rejected tuple teaches nothing. */
   public void admit(String relation, List<Constant> tuple) {
+    admitOnTrial(relation, tuple);
+    keep();
+  }
+
+  /** Does the same for a tuple that may yet be refused. Call {@link #keep} or {@link #forget} next. */
+  public void admitOnTrial(String relation, List<Constant> tuple) {
     Relation use = query.firstUse(relation);
     List<Variable> columns = use.variables();
     if (tuple.size() != columns.size()) {
@@ -112,7 +130,6 @@ public final class ProductTypes {
               + " has "
               + tuple.size());
     }
-    List<Domain> learnt = new ArrayList<>();
     for (int column = 0; column < tuple.size(); column++) {
       Domain domain = domainOf(columns.get(column));
       Constant value = tuple.get(column);
@@ -121,7 +138,7 @@ public final class ProductTypes {
         domain.type = new Type(value.isText(), use + " first held " + tuple);
         learnt.add(domain);
       } else if (type.text() != value.isText()) {
-        learnt.forEach(open -> open.type = null);
+        forget();
         throw new InvalidInputException(
             String.format(
                 "column %s of %s takes a %s, not %s, because %s",

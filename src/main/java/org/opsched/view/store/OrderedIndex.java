@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
-import org.opsched.view.model.Values;
+import org.opsched.view.value.Values;
 
 /**
  * Sorts a store's entries by one column, within each set that agrees in some others. It lists the k

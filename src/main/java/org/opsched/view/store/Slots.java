@@ -1,6 +1,6 @@
 package org.opsched.view.store;
 
-import org.opsched.view.model.Values;
+import org.opsched.view.value.Values;
 
 /**
  * An open-addressing hash table in one array, so that a look-up touches one place in memory. A slot

@@ -171,8 +171,13 @@ public final class Store {
     }
   }
 
-  /** Adds every entry of a store of the same shape. */
-  public void addAll(Store other) {
+  /** Moves here every entry of a store of the same shape, which has no index. */
+  public void takeAll(Store other) {
+    if (size() == 0 && indexes.isEmpty() && orders.isEmpty()) {
+      entries = other.entries;
+      other.entries = new Slots(keyWidth, sums - 1, 0, other.seed);
+      return;
+    }
     long[] key = new long[keyWidth];
     long[] amounts = new long[sums];
     resize(size() + other.size());
@@ -184,6 +189,7 @@ public final class Store {
         add(key, amounts);
       }
     }
+    other.clear();
   }
 
   private void insert(long[] key, long[] amounts) {

@@ -1,4 +1,8 @@
 package org.opsched.view.store;
+import java.time.LocalDateTime;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -10,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.opsched.view.model.Values;
+import org.opsched.view.value.Values;
 
 /**
  * Gives each value a long, so that keys and sums are stored flat, and does exact arithmetic on
@@ -23,12 +27,15 @@ import org.opsched.view.model.Values;
 public final class Words {
   private static final int TAG_BITS = 6;
   private static final int TAG_MASK = (1 << TAG_BITS) - 1;
-  private static final int MAX_SCALE = 59;
+  private static final int MAX_SCALE = 57;
+  private static final int TIMESTAMP = 58;
+  private static final int INSTANT = 59;
   private static final int DATE = 60;
   private static final int TRUTH = 61;
   private static final int LISTED = 63;
   private static final int MAX_DIGITS = 17;
   private static final long DIGITS_LIMIT = 100_000_000_000_000_000L;
+  private static final long MICROS_PER_SECOND = 1_000_000;
 
   /** A dictionary entry, its map node and the value's own objects, without the characters. */
   private static final int BYTES_PER_LISTING = 112;
@@ -70,8 +77,22 @@ public final class Words {
       return date.toEpochDay() << TAG_BITS | DATE;
     } else if (value instanceof Boolean truth) {
       return (truth ? ONE : ZERO) | TRUTH;
+    } else if (value instanceof LocalDateTime moment) {
+      return ofMoment(value, moment.toEpochSecond(ZoneOffset.UTC), moment.getNano(), TIMESTAMP);
+    } else if (value instanceof Instant instant) {
+      return ofMoment(value, instant.getEpochSecond(), instant.getNano(), INSTANT);
     }
     return value == null ? NULL : list(value);
+  }
+
+  private long ofMoment(Object moment, long seconds, int nanos, int tag) {
+    return Math.abs(seconds) < DIGITS_LIMIT / MICROS_PER_SECOND
+        ? (seconds * MICROS_PER_SECOND + nanos / 1000) << TAG_BITS | tag
+        : list(moment);
+  }
+
+  private static Instant instantOf(long word) {
+    return Instant.EPOCH.plus(word >> TAG_BITS, ChronoUnit.MICROS);
   }
 
   /** Returns a word for arithmetic. It keeps trailing zeros, as equal scales add fastest. */
@@ -148,6 +169,8 @@ public final class Words {
   public @Nullable Object valueOf(long word) {
     return switch (tag(word)) {
       case DATE -> LocalDate.ofEpochDay(word >> TAG_BITS);
+      case TIMESTAMP -> LocalDateTime.ofInstant(instantOf(word), ZoneOffset.UTC);
+      case INSTANT -> instantOf(word);
       case TRUTH -> word != TRUTH;
       case LISTED -> listingOf(word).value;
       default -> word == NULL ? null : BigDecimal.valueOf(word >> TAG_BITS, tag(word));

@@ -1,4 +1,5 @@
 package org.opsched.view.upkeep;
+import org.opsched.view.model.Operation;
 
 import java.util.List;
 import java.util.Objects;
@@ -13,7 +14,6 @@ import org.opsched.view.store.Words;
 
 /** Turns a table's row into the change that it makes to one atom's own view. */
 final class AtomReader {
-  final Table table;
   final long[] key;
   final long[] amounts;
 
@@ -22,10 +22,13 @@ final class AtomReader {
   private final Expr[] keyValues;
   private final Expr[][] factorsOfSum;
 
+  /** Whether each sum counts rows. */
+  private final boolean[] counts;
+
   AtomReader(Hypergraph graph, int number, Words words) {
     Hypergraph.Atom atom = graph.atoms().get(number);
     this.words = words;
-    table = atom.source().table();
+    
     filter = atom.filter();
     keyValues =
         graph.keysOf(1L << number).stream()
@@ -38,6 +41,10 @@ final class AtomReader {
             .toArray(Expr[][]::new);
     key = new long[keyValues.length];
     amounts = new long[sums.size()];
+    counts = new boolean[sums.size()];
+    for (int sum = 0; sum < counts.length; sum++) {
+      counts[sum] = Stream.of(factorsOfSum[sum]).allMatch(AtomReader::isZeroOrOne);
+    }
   }
 
   /** Returns the places in the row that {@link #read} looks at. */
@@ -46,6 +53,32 @@ final class AtomReader {
         .flatMap(Stream::of)
         .flatMap(Expr::columns)
         .mapToInt(Expr.Column::index);
+  }
+
+  /**
+   * Returns whether an own view could hold the row that was last read for a deletion. If so, every
+   * count in the entry stays between 0 and its rows, and so no count in any view falls below 0.
+   */
+  boolean isIn(Store ownView) {
+    int entry = ownView.find(key);
+    if (entry == Store.NONE) {
+      return false;
+    }
+    long rows = words.add(ownView.sumAt(entry, 0), amounts[0]);
+    for (int sum = 1; sum < amounts.length; sum++) {
+      if (rows == Words.ZERO || counts[sum]) {
+        long rest = words.add(ownView.sumAt(entry, sum), amounts[sum]);
+        if (words.compare(rest, Words.ZERO) < 0 || words.compare(rest, rows) > 0) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private static boolean isZeroOrOne(Expr factor) {
+    return factor instanceof Expr.Call call
+        && (call.operation() == Operation.NOT || call.operation() == Operation.IS_TRUE);
   }
 
   Store newStore() {

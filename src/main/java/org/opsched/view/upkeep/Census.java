@@ -1,4 +1,5 @@
 package org.opsched.view.upkeep;
+import org.jspecify.annotations.Nullable;
 
 import java.util.BitSet;
 import java.util.HashMap;
@@ -8,7 +9,7 @@ import org.opsched.view.choice.AtomStatistics;
 import org.opsched.view.choice.Hypergraph;
 import org.opsched.view.model.Expr;
 import org.opsched.view.model.Table;
-import org.opsched.view.model.Values;
+import org.opsched.view.value.Values;
 import org.opsched.view.store.Store;
 
 /** Gathers statistics from the data where there is some, and otherwise from the declarations. */
@@ -29,9 +30,9 @@ final class Census {
     Hypergraph.Atom atom = graph.atoms().get(number);
     Table table = atom.source().table();
     List<Integer> keys = graph.keysOf(1L << number);
-    boolean derived = atom.source().subQuery() != null;
+    boolean derived = atom.source().parts() != null;
     double passed = rowsIn(ownView);
-    double present = derived ? passed : workspace.guardOf(table.name()).rows();
+    double present = derived ? passed : workspace.guardOf(table).rows();
     double rows = derived ? (present > 0 ? present : DEFAULT_ROWS) : expectedRows(table, 0);
     double passing =
         present > 0
@@ -48,13 +49,13 @@ final class Census {
       combinations *= Math.max(1, values);
     }
     double entries = present == rows ? ownView.size() : Math.min(rows * passing, combinations);
-    return new AtomStatistics(rows, Math.max(1, entries), distinct, passing * rateOf(table, rows));
+    return new AtomStatistics(rows, Math.max(1, entries), distinct, passing * rateOf(derived ? null : table, rows));
   }
 
   /** Unless some table has a rate above 0, each is taken to change in proportion to its size. */
-  private double rateOf(Table table, double rows) {
+  private double rateOf(@Nullable Table stored, double rows) {
     Map<String, Long> rates = workspace.statistics.givenUpdateRates();
-    Long rate = rates.get(table.name());
+    Long rate = stored == null ? null : rates.get(stored.name());
     return rate != null ? rate : rates.values().stream().anyMatch(other -> other > 0) ? 1 : rows;
   }
 
@@ -69,7 +70,7 @@ final class Census {
   /** An empty table of unknown size is taken to be larger than those that it refers to. */
   private double expectedRows(Table table, int generation) {
     long given = workspace.statistics.givenRows().getOrDefault(table.name(), 0L);
-    double known = (double) Math.max(given, workspace.guardOf(table.name()).rows());
+    double known = (double) Math.max(given, workspace.guardOf(table).rows());
     if (known > 0) {
       return known;
     }
@@ -85,7 +86,8 @@ final class Census {
 
   private double assumeDistinct(Hypergraph.Atom atom, int variable, double rows) {
     Table table = atom.source().table();
-    if (!(atom.variables().get(variable) instanceof Expr.Column column)) {
+    if (atom.source().parts() != null
+ || !(atom.variables().get(variable) instanceof Expr.Column column)) {
       return rows;
     }
     List<Long> given = workspace.statistics.givenDistinct().get(table.name());

@@ -1,4 +1,6 @@
 package org.opsched.view.upkeep;
+import java.util.stream.LongStream;
+import org.opsched.view.store.Words;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -47,6 +49,9 @@ public final class JoinUpkeep {
   private final Statement[][] triggers;
   private final int[] plannedEntries;
 
+  /** For each atom, the place in its key of a {@linkplain Hypergraph#isThreshold threshold}, or -1. */
+  private final int[] thresholds;
+
   /** Null while only the atoms' own views are up to date. */
   private @Nullable Choice choice;
 
@@ -66,6 +71,15 @@ public final class JoinUpkeep {
     result = atoms.length == 1 ? ownViews[0] : newStore(graph.all());
     triggers = new Statement[atoms.length][0];
     plannedEntries = new int[atoms.length];
+    thresholds = IntStream.range(0, atoms.length).map(this::thresholdOf).toArray();
+  }
+
+  private int thresholdOf(int atom) {
+    List<Integer> keys = graph.keysOf(1L << atom);
+    return IntStream.range(0, keys.size())
+        .filter(place -> graph.isThreshold(keys.get(place), atom))
+        .findFirst()
+        .orElse(-1);
   }
 
   private Store newStore(long view) {
@@ -103,29 +117,66 @@ public final class JoinUpkeep {
         .distinct();
   }
 
-  AtomReader[] atoms() {
-    return atoms;
+  AtomReader readerOf(int atom) {
+    return atoms[atom];
   }
 
-  /** Adds some copies of a row, as a word that is negative for a deletion. */
-  @SuppressWarnings("ReferenceEquality") // two sub-queries may have equal declarations
-  void change(Table table, @Nullable Object[] row, long copies) {
-    for (int number = 0; number < atoms.length; number++) {
-      AtomReader atom = atoms[number];
-      if (atom.table == table && atom.read(row, copies)) {
-        if (atoms.length == 1) {
-          beforeResultChange.accept(atom.key);
-        }
-        ownViews[number].prefetch(atom.key);
+  boolean holdsRead(int atom) {
+    return atoms[atom].isIn(ownViews[atom]);
+  }
+
+  /** Applies the change that an atom's reader has just read. */
+  void applyRead(int number) {
+    AtomReader atom = atoms[number];
+    if (atoms.length == 1) {
+      beforeResultChange.accept(atom.key);
+    }
+    ownViews[number].prefetch(atom.key);
+    for (Statement statement : triggers[number]) {
+      statement.run(atom.key, atom.amounts);
+    }
+    ownViews[number].add(atom.key, atom.amounts);
+    if (--changesToReview == 0) {
+      review();
+    }
+  }
+
+  /**
+   * Puts one row in the place of another. If only a threshold moves, as when rows are compared with
+   * a total, only the rows between its two values are visited.
+   */
+  void replace(int number, @Nullable Object[] before, @Nullable Object[] after) {
+    AtomReader atom = atoms[number];
+    if (thresholds[number] >= 0 && atom.read(before, Words.ONE)) {
+      long[] oldKey = atom.key.clone();
+      long[] amounts = atom.amounts.clone();
+      if (atom.read(after, Words.ONE)
+          && Arrays.equals(amounts, atom.amounts)
+          && differOnlyAt(thresholds[number], oldKey, atom.key)) {
+        long[] negated = LongStream.of(amounts).map(it -> workspace.words.multiply(it, Words.MINUS_ONE)).toArray();
         for (Statement statement : triggers[number]) {
-          statement.run(atom.key, atom.amounts);
+          if (!statement.slide(thresholds[number], oldKey, atom.key, amounts, negated)) {
+            statement.run(oldKey, negated);
+            statement.run(atom.key, amounts);
+          }
         }
-        ownViews[number].add(atom.key, atom.amounts);
-        if (--changesToReview == 0) {
-          review();
-        }
+        ownViews[number].add(oldKey, negated);
+        ownViews[number].add(atom.key, amounts);
+        return;
       }
     }
+    if (atom.read(before, Words.MINUS_ONE)) {
+      applyRead(number);
+    }
+    if (atom.read(after, Words.ONE)) {
+      applyRead(number);
+    }
+  }
+
+  private static boolean differOnlyAt(int place, long[] first, long[] second) {
+    return first[place] != Words.NULL
+        && second[place] != Words.NULL
+        && IntStream.range(0, first.length).allMatch(at -> at == place || first[at] == second[at]);
   }
 
   /** Adds to an atom's own view, and leaves the other views for {@link #refresh}. */
@@ -134,7 +185,7 @@ public final class JoinUpkeep {
     if (atoms.length == 1) {
       forEachEntry(additions, (key, amounts) -> beforeResultChange.accept(key));
     }
-    ownViews[atom].addAll(additions);
+    ownViews[atom].takeAll(additions);
   }
 
   /** Stops maintaining all but the atoms' own views. */

@@ -1,4 +1,5 @@
 package org.opsched.view.upkeep;
+import org.opsched.view.value.Numbers;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -18,7 +19,7 @@ import org.opsched.view.model.Expr;
 import org.opsched.view.model.Operation;
 import org.opsched.view.model.Select;
 import org.opsched.view.model.Table;
-import org.opsched.view.model.Values;
+import org.opsched.view.value.Values;
 import org.opsched.view.store.OrderedIndex;
 import org.opsched.view.store.Store;
 import org.opsched.view.store.Words;
@@ -26,14 +27,13 @@ import org.opsched.view.store.Words;
 /**
  * Maintains a query's rows. Counts, sums and averages share one join. Each argument of a MIN, a MAX
  * or a DISTINCT aggregate has its own, which counts the argument's values in each group, so that
- * the values of different arguments are never multiplied out. A sub-query with aggregates is
- * maintained first, and its changed rows are changes of a table.
+ * the values of different arguments are never multiplied out.
  */
 public final class SelectUpkeep {
   /** Some copies of a row. In a change, a negative number of them have gone. */
   public record Copies(List<@Nullable Object> row, long count) {}
 
-  private record SubQuery(Table table, SelectUpkeep upkeep) {}
+  
 
   /** The values that an argument takes in each group. */
   private record ValuesByGroup(Store counts, OrderedIndex order) {}
@@ -49,7 +49,7 @@ public final class SelectUpkeep {
   private final Select select;
   private final Workspace workspace;
   private final Words words;
-  private final List<SubQuery> subQueries = new ArrayList<>();
+  
   private final List<JoinUpkeep> joins = new ArrayList<>();
   private final Map<Expr, ValuesByGroup> valuesOfArgument = new HashMap<>();
   private final List<Aggregator> aggregators = new ArrayList<>();
@@ -63,7 +63,7 @@ public final class SelectUpkeep {
 
   private boolean watched;
 
-  public SelectUpkeep(Select select, String name, Workspace workspace) {
+  SelectUpkeep(Select select, String name, Workspace workspace) {
     this.select = select;
     this.workspace = workspace;
     this.words = workspace.words;
@@ -72,16 +72,11 @@ public final class SelectUpkeep {
       aggregators.add(aggregatorOf(aggregate, graph, name));
     }
     sums = addJoin(graph, name).result();
-    for (Select.Source source : select.sources()) {
-      if (source.subQuery() != null) {
-        SelectUpkeep upkeep = new SelectUpkeep(source.subQuery(), source.alias(), workspace);
-        subQueries.add(new SubQuery(source.table(), upkeep));
-        upkeep.watch(true);
-        // Even over empty tables, a query without GROUP BY has a row.
-        feed(source.table(), upkeep.rows());
-      }
     }
-  }
+
+  List<JoinUpkeep> joins() {
+ return joins;
+ }
 
   private JoinUpkeep addJoin(HypergraphBuilder graph, String purpose) {
     JoinUpkeep join = new JoinUpkeep(graph.build(), purpose, workspace, this::beforeChange);
@@ -145,7 +140,7 @@ public final class SelectUpkeep {
     }
     return count.signum() == 0
         ? null
-        : function == Select.Function.SUM ? sum : Operation.quotient(sum, count);
+        : function == Select.Function.SUM ? sum : Numbers.quotient(sum, count);
   }
 
   /** Sets whether {@link #settle} reports the changed rows. Call it when settled. */
@@ -154,19 +149,16 @@ public final class SelectUpkeep {
     shownLately.clear();
   }
 
-  private void feed(Table table, List<Copies> changes) {
-    for (Copies change : changes) {
-      for (JoinUpkeep join : joins) {
-        join.change(table, change.row.toArray(), words.of(change.count));
-      }
+  /** Makes the next {@link #settle} report the row that there may be even of no rows. */
+  void watchFromNothing() {
+    watch(true);
+    if (select.groupBy().isEmpty()) {
+      shownBefore.put(List.of(), NO_ROW);
     }
   }
 
   /** Finishes the work of loads and changes, and returns the changed rows if they are watched. */
-  public List<Copies> settle() {
-    for (int number = 0; number < subQueries.size(); number++) {
-      feed(subQueries.get(number).table, subQueries.get(number).upkeep.settle());
-    }
+  List<Copies> settle() {
     for (int join = 0; join < joins.size(); join++) {
       joins.get(join).refresh();
     }
@@ -211,7 +203,7 @@ public final class SelectUpkeep {
 
   private Copies shownAt(long[] group) {
     int entry = sums.find(group);
-    if (entry == Store.NONE && (group.length > 0 || select.repeats())) {
+    if (entry == Store.NONE && group.length > 0) {
       return NO_ROW;
     }
     @Nullable Object[] row = new Object[group.length + aggregators.size()];
@@ -221,14 +213,16 @@ public final class SelectUpkeep {
               ? words.valueOf(group[place])
               : aggregators.get(place - group.length).valueAt(group, entry);
     }
-    if (!select.having().holds(row)) {
+    Object wanted = select.copies().evaluate(row);
+    long copies = wanted instanceof BigDecimal count ? count.longValueExact() : Objects.equals(wanted, true) ? 1 : 0;
+    if (copies <= 0) {
       return NO_ROW;
     }
     @Nullable Object[] outputs = new Object[select.outputs().size()];
     Arrays.setAll(outputs, place -> Values.plain(select.outputs().get(place).evaluate(row)));
     return new Copies(
         Collections.unmodifiableList(Arrays.asList(outputs)),
-        select.repeats() ? words.numberOf(sums.sumAt(entry, 0)).longValueExact() : 1);
+        copies);
   }
 
   /** Returns the rows in no order. Call it when settled. */

@@ -1,4 +1,6 @@
 package org.opsched.view.upkeep;
+import java.util.Map;
+import java.util.HashMap;
 
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -25,6 +27,9 @@ final class Statement {
     void add(long[] key, long[] amounts);
   }
 
+  /** Keeps the values above or below that of a variable. */
+  private record Bound(int variable, boolean above, boolean inclusive) {}
+
   private interface Step {
     void run(long[] amounts);
   }
@@ -39,6 +44,14 @@ final class Statement {
   private final int[] atomSums;
   private final long[] start;
   private final Step first;
+
+  /** For each variable that bounds the range of a read, that comparison. */
+  private final Map<Integer, Bound> bounds = new HashMap<>();
+
+  /** While a threshold slides: its variable, and the one of its values that lets less pass. */
+  private int sliding = -1;
+
+  private long tighterValue;
 
   Statement(
       Hypergraph graph,
@@ -82,6 +95,38 @@ final class Statement {
       start[sum] = amounts[atomSums[sum]];
     }
     first.run(start);
+  }
+
+  /**
+   * Runs the statement for an entry whose key changes in one threshold, over the range between its
+   * two values. Returns false, and does nothing, if no ordered index serves that threshold.
+   */
+  boolean slide(int place, long[] oldKey, long[] newKey, long[] amounts, long[] negated) {
+    Bound bound = bounds.get(atomKeys[place]);
+    if (bound == null) {
+      return false;
+    }
+    boolean loosens = (words.compare(newKey[place], oldKey[place]) < 0) == bound.above;
+    sliding = bound.variable;
+    tighterValue = loosens ? oldKey[place] : newKey[place];
+    run(loosens ? newKey : oldKey, loosens ? amounts : negated);
+    sliding = -1;
+    return true;
+  }
+
+  private Bound boundOf(int limit, int sorted) {
+    Expr.Call comparison = (Expr.Call) graph.terms().get(limit).expr();
+    int left = ((Expr.Column) comparison.operands().get(0)).index();
+    int right = ((Expr.Column) comparison.operands().get(1)).index();
+    Operation test = comparison.operation();
+    boolean leftIsGreater = test == Operation.GREATER || test == Operation.AT_LEAST;
+    Bound bound =
+        new Bound(
+            left == sorted ? right : left,
+            leftIsGreater == (left == sorted),
+            test == Operation.AT_LEAST || test == Operation.AT_MOST);
+    bounds.put(bound.variable, bound);
+    return bound;
   }
 
   private Step chain(List<Route> routes, Step last) {
@@ -139,6 +184,7 @@ final class Statement {
     private final int[] given;
     private final int[] sums;
     private final long[] probe;
+    private final Bound[] limits;
     private final Completion[] completions;
     private final long[] product = new long[start.length];
     private final Step next;
@@ -157,6 +203,7 @@ final class Statement {
       given = toArray(route.given());
       sums = graph.sumsFrom(route.piece(), view);
       probe = new long[given.length];
+      limits = route.limits().stream().map(limit -> boundOf(limit, route.sorted())).toArray(Bound[]::new);
       completions = route.terms().stream().map(Completion::new).toArray(Completion[]::new);
     }
 
@@ -175,16 +222,11 @@ final class Statement {
 
     private OrderedIndex.Range rangeIn(OrderedIndex index) {
       OrderedIndex.Range range = index.range(probe);
-      for (int limit : route.limits()) {
-        Expr.Call comparison = (Expr.Call) graph.terms().get(limit).expr();
-        int left = ((Expr.Column) comparison.operands().get(0)).index();
-        int right = ((Expr.Column) comparison.operands().get(1)).index();
-        Operation test = comparison.operation();
-        boolean leftIsGreater = test == Operation.GREATER || test == Operation.AT_LEAST;
-        range.narrow(
-            leftIsGreater == (left == route.sorted()),
-            variables[left == route.sorted() ? right : left],
-            test == Operation.AT_LEAST || test == Operation.AT_MOST);
+      for (Bound limit : limits) {
+        range.narrow(limit.above, variables[limit.variable], limit.inclusive);
+        if (limit.variable == sliding) {
+          range.narrow(!limit.above, tighterValue, !limit.inclusive);
+        }
       }
       return range;
     }

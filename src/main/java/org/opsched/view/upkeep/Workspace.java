@@ -1,4 +1,8 @@
 package org.opsched.view.upkeep;
+import java.util.IdentityHashMap;
+import org.opsched.view.model.Definition;
+import org.opsched.view.model.Schema;
+import java.util.Objects;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,43 +24,37 @@ public final class Workspace {
   final Statistics statistics;
   final long memoryLimit;
 
-  private final Map<String, TableGuard> guards;
-  private final Map<String, TableGuard> guardsAsSpelt = new HashMap<>();
+  final Schema schema;
+  private final Map<Table, Readers> readers = new IdentityHashMap<>();
+  private final Map<Table, TableGuard> guards = new IdentityHashMap<>();
+  private final QueryUpkeep query;
 
-  /** {@code ignoreCase} tells whether tables may be named in any letter case. */
-  public Workspace(List<Table> tables, boolean ignoreCase, Statistics given, long memoryLimit) {
-    guards = ignoreCase ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER) : new TreeMap<>();
-    tables.forEach(table -> guards.put(table.name(), new TableGuard(table, words)));
-    guardsAsSpelt.putAll(guards);
+  public Workspace(Definition definition, Statistics given, long memoryLimit, boolean trusting) {
+    schema = definition.schema();
     this.memoryLimit = memoryLimit;
-    this.statistics = underDeclaredNames(given);
-    statistics.givenUpdateRates().forEach((table, rate) -> guardOf(table).neverChanges = rate == 0);
+    statistics = underDeclaredNames(given);
+    query = new QueryUpkeep(definition.select(), this);
+    schema.tables().forEach(table -> guards.put(table, new TableGuard(table, readersOf(table), this, trusting)));
   }
 
-  /** Stops checking what the joins do not read. Call it once they exist, before any row comes. */
-  public void trustRows() {
-    for (TableGuard guard : guards.values()) {
-      guard.trust(
-          joins.stream()
-              .flatMap(join -> Stream.of(join.atoms()))
-              .filter(atom -> atom.table.equals(guard.table()))
-              .flatMapToInt(AtomReader::columns)
-              .distinct()
-              .sorted()
-              .toArray());
-    }
+  public QueryUpkeep query() {
+    return query;
+  }
+
+  Readers readersOf(Table table) {
+    return readers.computeIfAbsent(table, unused -> new Readers());
   }
 
   private Statistics underDeclaredNames(Statistics given) {
     Statistics renamed = Statistics.standard();
     for (Map.Entry<String, Long> rows : given.givenRows().entrySet()) {
-      renamed = renamed.withRows(guardOf(rows.getKey()).table().name(), rows.getValue());
+      renamed = renamed.withRows(schema.table(rows.getKey()).name(), rows.getValue());
     }
     for (Map.Entry<String, Long> rate : given.givenUpdateRates().entrySet()) {
-      renamed = renamed.withUpdateRate(guardOf(rate.getKey()).table().name(), rate.getValue());
+      renamed = renamed.withUpdateRate(schema.table(rate.getKey()).name(), rate.getValue());
     }
     for (Map.Entry<String, List<Long>> counts : given.givenDistinct().entrySet()) {
-      Table table = guardOf(counts.getKey()).table();
+      Table table = schema.table(counts.getKey());
       if (counts.getValue().size() != table.columns().size()) {
         throw new InvalidInputException(
             table.name()
@@ -71,20 +69,11 @@ public final class Workspace {
 
   /** Returns a table's guard, or throws {@link InvalidInputException}. */
   public TableGuard guardOf(String table) {
-    TableGuard guard = guardsAsSpelt.get(table);
-    guard = guard == null ? guards.get(table) : guard;
-    if (guard == null) {
-      throw new InvalidInputException(
-          "there is no table " + table + "; the tables are " + String.join(", ", guards.keySet()));
-    }
-    return guard;
+    return guardOf(schema.table(table));
   }
 
-  /** Applies a change that the table's guard has accepted. */
-  public void change(Table table, @Nullable Object[] row, boolean insertion) {
-    for (int join = 0; join < joins.size(); join++) {
-      joins.get(join).change(table, row, insertion ? Words.ONE : Words.MINUS_ONE);
-    }
+  public TableGuard guardOf(Table table) {
+    return Objects.requireNonNull(guards.get(table));
   }
 
   public List<JoinUpkeep> joins() {

@@ -11,7 +11,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.opsched.view.model.Values;
+import org.opsched.view.value.Values;
 
 /** A real database, whose rows are given in a form that can be compared with a view's. */
 final class SqlOracle implements AutoCloseable {

@@ -1,0 +1,156 @@
+package org.opsched.io;
+import org.opsched.view.live.Change;
+import java.util.Map;
+import org.opsched.InvalidInputException;
+import org.opsched.view.live.RefusedRowException;
+import java.util.List;
+import java.util.LinkedHashMap;
+import org.opsched.view.live.LiveView;
+import java.util.HashMap;
+import com.fasterxml.jackson.core.JsonParser;
+import org.opsched.view.live.TableChange;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.core.JsonToken;
+import java.util.ArrayList;
+import org.opsched.text.Json;
+import java.io.IOException;
+import org.opsched.view.live.Edit;
+import java.io.Reader;
+
+/**
+ * Applies a stream of changes to a {@link LiveView}: what PostgreSQL's wal2json writes with {@code
+ * format-version} 2, or the lines of {@link UpdateReader}.
+ *
+ * <p>A transaction is applied whole when its commit comes. Changes of tables that the query does
+ * not read are passed over, so only the others need to be loaded.
+ */
+public final class ChangeLog {
+  private final LiveView view;
+  private final List<TableChange> transaction = new ArrayList<>();
+  private final List<Integer> lines = new ArrayList<>();
+
+  /** The line at which the open transaction began, or 0. */
+  private int begin;
+
+  private ChangeLog(LiveView view) {
+    this.view = view;
+  }
+
+  /**
+   * Applies each change as it is read, so the stream may be a pipe. Does not close it.
+   *
+   * @throws InvalidInputException with the line of the first change that is malformed or refused, or
+   *     if the stream ends within a transaction; all earlier transactions have been applied
+   */
+  public static void apply(LiveView view, Reader text) throws IOException {
+    ChangeLog log = new ChangeLog(view);
+    UpdateReader.forEachLine(text, log::read);
+    if (log.begin > 0) {
+      throw new InvalidInputException(
+          "line " + log.begin + ": the log ends before this transaction commits, so it is not applied");
+    }
+  }
+
+  private Runnable read(JsonParser parser, int line) throws IOException {
+    if (parser.currentToken() != JsonToken.FIELD_NAME || !parser.currentName().equals("action")) {
+      Change change = UpdateReader.readChange(parser);
+      return () -> take(change, line);
+    }
+    Map<String, String> texts = new HashMap<>();
+    Map<String, Map<String, @Nullable Object>> rows = new HashMap<>();
+    for (; parser.currentToken() == JsonToken.FIELD_NAME; parser.nextToken()) {
+      String key = parser.currentName();
+      parser.nextToken();
+      if (key.equals("columns") || key.equals("identity")) {
+        rows.put(key, readColumns(parser));
+      } else {
+        texts.put(key, parser.getText());
+        parser.skipChildren();
+      }
+    }
+    return () -> act(texts, rows, line);
+  }
+
+  /** A number stays a text, which each type reads in its own way. */
+  private static Map<String, @Nullable Object> readColumns(JsonParser parser) throws IOException {
+    String shape = "expected a list such as [{\"name\":\"id\",\"value\":1}]";
+    Map<String, @Nullable Object> columns = new LinkedHashMap<>();
+    boolean isList = parser.currentToken() == JsonToken.START_ARRAY;
+    while (isList && parser.nextToken() == JsonToken.START_OBJECT) {
+      Map<String, @Nullable String> fields = new HashMap<>();
+      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+        if (parser.nextToken().isScalarValue()) {
+          fields.put(key, parser.getValueAsString());
+        }
+        parser.skipChildren();
+      }
+      String name = fields.get("name");
+      if (name == null || !fields.containsKey("value")) {
+        throw Json.errorAt(parser, shape);
+      }
+      columns.put(name, fields.get("value"));
+    }
+    if (!isList || parser.currentToken() != JsonToken.END_ARRAY) {
+      throw Json.errorAt(parser, shape);
+    }
+    return columns;
+  }
+
+  private void act(Map<String, String> texts, Map<String, Map<String, @Nullable Object>> rows, int line) {
+    String letter = String.valueOf(texts.get("action"));
+    switch (letter) {
+      case "B" -> {
+        if (begin > 0) {
+          throw new InvalidInputException("the transaction of line " + begin + " never commits");
+        }
+        begin = line;
+      }
+      case "C" -> commit();
+      case "M" -> {} // a message
+      case "I" -> edit(Edit.Action.INSERT, texts, rows, line);
+      case "U" -> edit(Edit.Action.UPDATE, texts, rows, line);
+      case "D" -> edit(Edit.Action.DELETE, texts, rows, line);
+      case "T" -> edit(Edit.Action.TRUNCATE, texts, rows, line);
+      default -> throw new InvalidInputException("the action " + letter + " is none of wal2json's");
+    }
+  }
+
+  private void edit(Edit.Action action, Map<String, String> texts, Map<String, Map<String, @Nullable Object>> rows, int line) {
+    if (!texts.containsKey("table")) {
+      throw new InvalidInputException("the change names no table");
+    }
+    String table = (texts.containsKey("schema") ? texts.get("schema") + "." : "") + texts.get("table");
+    if (view.dependsOn(table)) {
+      if (!rows.containsKey("columns") && (action == Edit.Action.INSERT || action == Edit.Action.UPDATE)) {
+        throw new InvalidInputException("the change lacks \"columns\"");
+      }
+      take(new Edit(action, table, rows.getOrDefault("identity", Map.of()), rows.getOrDefault("columns", Map.of())), line);
+    }
+  }
+
+  private void take(TableChange change, int line) {
+    if (begin > 0) {
+      transaction.add(change);
+      lines.add(line);
+    } else if (change instanceof Edit edit) {
+      view.apply(edit);
+    } else {
+      view.apply((Change) change);
+    }
+  }
+
+  private void commit() {
+    if (begin == 0) {
+      throw new InvalidInputException("a transaction commits that never began, so the log lacks its start");
+    }
+    try {
+      view.applyAll(transaction);
+    } catch (RefusedRowException e) {
+      throw new InvalidInputException(
+          "the transaction is not applied, because of line " + lines.get((int) e.index()) + ": " + e.reason(), e);
+    }
+    transaction.clear();
+    lines.clear();
+    begin = 0;
+  }
+}

@@ -1,0 +1,47 @@
+package org.opsched.view.model;
+import java.util.stream.Collectors;
+import org.opsched.InvalidInputException;
+import java.util.Optional;
+import java.util.List;
+import org.opsched.view.value.SessionZone;
+import java.util.Map;
+
+/**
+ * The tables of a view, and the names by which changes reach them.
+ *
+ * @param names every name of each table: with its schema and without, and those of its partitions
+ * @param partitioned the tables that the query reads and whose rows lie in partitions
+ * @param ignoresCase whether a name that matches none exactly may match one in another letter case
+ */
+public record Schema(
+    List<Table> tables,
+    Map<String, Table> names,
+    List<String> partitioned,
+    boolean ignoresCase,
+    SessionZone zone) {
+
+  public Optional<Table> find(String name) {
+    Table exact = names.get(name);
+    if (exact != null || !ignoresCase) {
+      return Optional.ofNullable(exact);
+    }
+    return names.keySet().stream().filter(name::equalsIgnoreCase).sorted().findFirst().map(names::get);
+  }
+
+  /** Returns a table, or throws {@link InvalidInputException}. */
+  public Table table(String name) {
+    return find(name)
+        .orElseThrow(
+            () ->
+                new InvalidInputException(
+                    tables.stream()
+                        .map(Table::name)
+                        .sorted(String.CASE_INSENSITIVE_ORDER)
+                        .collect(Collectors.joining(", ", "there is no table " + name + "; the tables are ", ""))));
+  }
+
+  /** Returns a table's name without its schema. */
+  public static String bare(String name) {
+    return name.substring(name.indexOf('.') + 1);
+  }
+}

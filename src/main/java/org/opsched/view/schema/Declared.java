@@ -1,0 +1,14 @@
+package org.opsched.view.schema;
+import org.opsched.view.syntax.Token;
+import org.opsched.view.syntax.Tokens;
+import java.util.List;
+
+/** What a query can read from. */
+public sealed interface Declared permits Declared.View, TableDeclaration {
+  /**
+   * A view, which is parsed only if it is used.
+   *
+   * @param columns the names of its first columns, if it lists them
+   */
+  record View(String name, List<Token> columns, Tokens query, boolean materialized) implements Declared {}
+}

@@ -1,0 +1,5 @@
+/** Resolves the names of a query, and writes it as a tree of operators. Internal. */
+@NullMarked
+package org.opsched.view.sql;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,6 @@
+/** Splits a script into statements, and parses queries by PostgreSQL's grammar. Whatever is not
+ * understood is refused, never skipped. Internal. */
+@NullMarked
+package org.opsched.view.syntax;
+
+import org.jspecify.annotations.NullMarked;
