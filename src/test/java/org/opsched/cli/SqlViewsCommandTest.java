@@ -1,4 +1,10 @@
 package org.opsched.cli;
+import java.io.IOException;
+import java.util.stream.Collectors;
+import java.nio.file.Files;
+import org.junit.jupiter.api.io.TempDir;
+import java.util.stream.Stream;
+import java.nio.file.Path;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -36,7 +42,7 @@ class SqlViewsCommandTest {
                     + "{\"insert\":\"orders\",\"values\":[20,4,\"2024-05-05\"]}"
                     + "{\"insert\":\"item\",\"values\":[20,null,1]}",
                 LOADED + " --updates - --format json")
-            .json(0);
+            .json(2);
     assertThat(line.at("/columns")).hasToString("[\"region\",\"items\",\"revenue\",\"latest\"]");
     assertThat(line.at("/rows/0")).hasToString("[\"west\",1,null,\"2024-05-05\"]");
     assertThat(line.at("/decisions/0/reason").asText()).isEqualTo("the result");
@@ -60,12 +66,32 @@ class SqlViewsCommandTest {
   }
 
   @Test
-  void aProductTakesKeys() {
-    String keyed = "views examples/revenue.query --key Customer=Id --format json --updates ";
-    assertThat(run("", keyed + "examples/revenue.updates.jsonl").json(0).at("/rows"))
-        .hasToString("[[\"north\",19.98],[\"south\",5]]");
-    String twice = "{\"insert\":\"Customer\",\"values\":[1,\"a\"]}\n".repeat(2);
-    assertThat(run(twice, keyed + "-").err()).contains("line 2: Customer already has a row");
+  void explainingAProductChangesNothingElse() {
+    String product = "views examples/revenue.query --updates - --explain";
+    String absent = "{\"delete\":\"Customer\",\"values\":[1,\"a\"]}";
+    assertThat(run(absent, product).out()).contains("on insert Customer");
+    assertThat(run(absent, product + " --max-views 1").err()).contains("limit of 1 views");
+    assertThat(run(absent, product + " --memory 1g").err()).contains("are for SQL views");
+  }
+
+  @Test
+  void followsADatabaseFromItsOwnFiles() throws IOException {
+    String folder = "src/test/resources/sql/pg-dump/";
+    String loaded = "views @dump.sql --load orders=@orders.csv --load customers=@customers.csv".replace("@", folder);
+    assertThat(run("", loaded + " --view daily --updates " + folder + "wal.jsonl").out().lines()).startsWith("day\tn", "2026-12-31\t3");
+    assertThat(run(Files.readString(Path.of(folder, "wal.jsonl")), loaded + " --view revenue --updates -").out().lines())
+        .startsWith("copies\tregion\tn\ttotal", "+1\tnorth\t1\t10.5", "+1\tsouth\t2\t10", "-1\tnorth\t1\t10.5", "+1\tnorth\t1\t11")
+        .containsSequence("region\tn\ttotal", "north\t2\t13", "south\t1\t3");
+  }
+
+  @Test
+  void aPipeFollowsALimitInTheDatabasesZone(@TempDir Path folder) throws IOException {
+    Path view = Files.writeString(folder.resolve("v.sql"), "CREATE TABLE t (at timestamptz); SELECT at::date, at FROM t ORDER BY 2 DESC LIMIT 1");
+    String changes = Stream.of("02", "01", "03").map("{\"insert\":\"t\",\"values\":[\"2024-01-%s 00:30+01\"]}"::formatted).collect(Collectors.joining());
+    assertThat(run(changes, "views " + view + " --updates -").err()).contains("is not in UTC", "--time-zone");
+    assertThat(run(changes, "views " + view + " --updates - --time-zone Europe/Paris").out().lines().skip(1))
+        .startsWith(
+            "+1\t2024-01-02\t2024-01-02T00:30:00+01:00", "-1\t2024-01-02\t2024-01-02T00:30:00+01:00", "+1\t2024-01-03\t2024-01-03T00:30:00+01:00", "");
   }
 
   @ParameterizedTest
@@ -81,7 +107,7 @@ class SqlViewsCommandTest {
           --load item|--load takes TABLE=FILE
           --load item=- --updates -|read once
           --memory lots|--memory takes a size
-          --key item=price|SQL declares keys in CREATE TABLE
+          --view nope|there is no view nope
           --delta item|the plan shows each delta
           """)
   void badInputExitsWithTwo(String options, String message) {

@@ -68,7 +68,12 @@ final class FlinkSqlRun {
     StreamTableEnvironment sql = StreamTableEnvironment.create(job);
     settings.forEach(sql.getConfig()::set);
     TpchData.tablesOf(query).forEach(table -> declare(table, job, sql));
-    sql.toChangelogStream(sql.sqlQuery(query.replaceAll("(?s)ORDER BY.*", "")))
+    String forFlink =
+        query
+            .replaceAll("(?s)ORDER BY.*", "")
+            .replaceAll("(?s)CREATE OR REPLACE VIEW (\\w+) AS(.*?);", "WITH $1 AS ($2)")
+            .replace("AS value", "AS `value`");
+    sql.toChangelogStream(sql.sqlQuery(forFlink))
         .transform("result", Types.VOID, new Result())
         .sinkTo(new DiscardingSink<>());
     job.execute();
@@ -118,7 +123,7 @@ final class FlinkSqlRun {
     public void processElement(StreamRecord<Long> trigger) throws InterruptedException {
       FlinkSqlRun run = current;
       run.data.rowsOf(table).forEach(row -> send(true, row));
-      if (table.equals(TpchData.LINE_ITEMS)) {
+      if (table.equals(run.data.changedTable)) {
         run.data.warmUp().forEach(this::send);
         output.emitWatermark(new Watermark(WARM));
         run.drained.acquire();

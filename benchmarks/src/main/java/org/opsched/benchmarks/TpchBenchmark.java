@@ -1,4 +1,5 @@
 package org.opsched.benchmarks;
+import java.util.concurrent.TimeUnit;
 
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -28,8 +29,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /**
- * Maintains TPC-H queries under changes of line items, beside Flink SQL and at a tenth of the
- * scale. Each engine and scale has a JVM of its own, so that its heap is limited and measured.
+ * Maintains the TPC-H queries under changes of the largest table of each, beside Flink SQL. Each
+ * engine has JVMs of its own, so that its heap is limited and measured.
  */
 @Command(name = "benchmarks/run TpchBenchmark", mixinStandardHelpOptions = true)
 public final class TpchBenchmark implements Callable<Integer> {
@@ -51,8 +52,6 @@ public final class TpchBenchmark implements Callable<Integer> {
 
   enum Engine {
     VIEWS,
-    /** Views, without the runs with a listener. */
-    VIEWS_UNHEARD,
     FLINK
   }
 
@@ -60,13 +59,16 @@ public final class TpchBenchmark implements Callable<Integer> {
   double scale = 0.1;
 
   @Option(names = "--queries", split = ",", description = "Default ${DEFAULT-VALUE}.")
-  List<Integer> queries = List.of(1, 3, 5, 6, 7, 8, 9, 10, 12, 14, 19);
+  List<Integer> queries = IntStream.rangeClosed(1, 22).boxed().toList();
 
   @Option(names = "--no-flink")
   boolean withoutFlink;
 
   @Option(names = "--flink", paramLabel = "KEY=VALUE", description = "A setting for Flink.")
   Map<String, String> flinkOptions = new LinkedHashMap<>();
+
+  @Option(names = "--flink-seconds", description = "The limit for one query (default ${DEFAULT-VALUE}).")
+  int flinkSeconds = 60;
 
   @Option(names = "--child", hidden = true)
   Engine child;
@@ -84,8 +86,8 @@ public final class TpchBenchmark implements Callable<Integer> {
       measureHere();
       return 0;
     }
-    List<Ours> ours = fork(Engine.VIEWS, scale, Ours.class);
-    List<Ours> tenth = fork(Engine.VIEWS_UNHEARD, scale / 10, Ours.class);
+    List<Ours> ours = fork(Engine.VIEWS, queries, Ours.class);
+    
     List<Column> columns = new ArrayList<>();
     columns.add(new Column("Load, s", "%.1f", false, at -> ours.get(at).loadSeconds));
     columns.add(new Column("Heap, MB", "%.0f", false, at -> ours.get(at).heapBytes / 1e6));
@@ -95,9 +97,11 @@ public final class TpchBenchmark implements Callable<Integer> {
     columns.add(
         new Column("Also trusted", "%,.0f", true, at -> ours.get(at).perSecondTrusted / 1e3));
     if (!withoutFlink) {
-      List<Peer> flink = fork(Engine.FLINK, scale, Peer.class);
-      for (int at = 0; at < queries.size(); at++) {
-        requireSameRows(queries.get(at), ours.get(at).rows, flink.get(at).rows);
+      List<Peer> flink = new ArrayList<>();
+      for (int query : queries) {
+        List<Peer> finished = fork(Engine.FLINK, List.of(query), Peer.class);
+        finished.forEach(peer -> requireSameRows(query, ours.get(flink.size()).rows, peer.rows));
+        flink.add(finished.isEmpty() ? new Peer(Double.NaN, List.of()) : finished.get(0));
       }
       IntToDoubleFunction peer = at -> flink.get(at).perSecond;
       columns.add(new Column("Flink", "%,.0f", true, at -> peer.applyAsDouble(at) / 1e3));
@@ -105,18 +109,6 @@ public final class TpchBenchmark implements Callable<Integer> {
       columns.add(ratio("With a listener", at -> ours.get(at).perSecondHeard, peer));
       columns.add(ratio("Also trusted", at -> ours.get(at).perSecondTrusted, peer));
     }
-    columns.add(
-        new Column(
-            "Time / a tenth's",
-            "%.1f",
-            false,
-            at -> tenth.get(at).perSecond / ours.get(at).perSecond));
-    columns.add(
-        new Column(
-            "Heap / a tenth's",
-            "%.1f",
-            false,
-            at -> (double) ours.get(at).heapBytes / (double) tenth.get(at).heapBytes));
     print(columns);
     return 0;
   }
@@ -144,7 +136,7 @@ public final class TpchBenchmark implements Callable<Integer> {
     printLine(
         "Mean",
         columns.stream()
-            .map(it -> cell(it, Math.exp(valuesOf(it).map(Math::log).average().orElseThrow()))));
+            .map(it -> cell(it, Math.exp(valuesOf(it).map(Math::log).average().orElse(Double.NaN)))));
     printLine(
         "Worst",
         columns.stream()
@@ -152,22 +144,23 @@ public final class TpchBenchmark implements Callable<Integer> {
                 it ->
                     cell(
                         it,
-                        (it.lowIsBad ? valuesOf(it).min() : valuesOf(it).max()).orElseThrow())));
+                        (it.lowIsBad ? valuesOf(it).min() : valuesOf(it).max()).orElse(Double.NaN))));
   }
 
   private DoubleStream valuesOf(Column column) {
-    return IntStream.range(0, queries.size()).mapToDouble(column.value);
+    return IntStream.range(0, queries.size()).mapToDouble(column.value).filter(Double::isFinite);
   }
 
   private static String cell(Column column, double value) {
-    return String.format(Locale.ROOT, column.format, value);
+    return Double.isNaN(value) ? "–" : String.format(Locale.ROOT, column.format, value);
   }
 
   private static void printLine(String first, Stream<String> cells) {
     System.out.println(cells.collect(Collectors.joining(" | ", "| " + first + " | ", " |")));
   }
 
-  private <T> List<T> fork(Engine engine, double atScale, Class<T> type)
+  /** Gives nothing for a run of Flink that fails or passes its limit. */
+  private <T> List<T> fork(Engine engine, List<Integer> numbers, Class<T> type)
       throws IOException, InterruptedException, ClassNotFoundException {
     Path results = Files.createTempFile("opsched-tpch", ".bin");
     try {
@@ -180,13 +173,20 @@ public final class TpchBenchmark implements Callable<Integer> {
                   "-XX:+UseSerialGC",
                   // Otherwise a full collection leaves some garbage, which would be measured.
                   "-XX:MarkSweepAlwaysCompactCount=1",
-                  "-Xmx" + (int) Math.ceil(Math.sqrt(atScale / SCALE_PER_GIGABYTE)) + "g"));
+                  "-Xmx" + (int) Math.ceil(Math.sqrt(scale / SCALE_PER_GIGABYTE)) + "g"));
       command.addAll(List.of("-cp", System.getProperty("java.class.path"), getClass().getName()));
-      command.addAll(List.of("--child=" + engine, "--scale=" + atScale, "--into=" + results));
-      queries.forEach(query -> command.add("--queries=" + query));
+      command.addAll(List.of("--child=" + engine, "--scale=" + scale, "--into=" + results));
+      numbers.forEach(query -> command.add("--queries=" + query));
       flinkOptions.forEach((key, value) -> command.add("--flink=" + key + "=" + value));
-      if (new ProcessBuilder(command).inheritIO().start().waitFor() != 0) {
-        throw new IllegalStateException(engine + " failed at scale " + atScale);
+      Process process = new ProcessBuilder(command).inheritIO().start();
+      if (engine == Engine.FLINK && !process.waitFor(flinkSeconds, TimeUnit.SECONDS)) {
+        process.destroyForcibly();
+      }
+      if (process.waitFor() != 0) {
+        if (engine == Engine.FLINK) {
+          return List.of();
+        }
+        throw new IllegalStateException("the views failed at scale " + scale);
       }
       try (ObjectInputStream in = new ObjectInputStream(Files.newInputStream(results))) {
         return ((List<?>) in.readObject()).stream().map(type::cast).toList();
@@ -197,38 +197,35 @@ public final class TpchBenchmark implements Callable<Integer> {
   }
 
   private void measureHere() throws Exception {
-    TpchData data = new TpchData(scale);
-    List<Serializable> results = new ArrayList<>();
+        List<Serializable> results = new ArrayList<>();
     for (int number : queries) {
       System.err.println(child + " at scale " + scale + ": Q" + number);
       String query = TpchCatalog.sql(number);
+      TpchData data = new TpchData(scale, query);
       results.add(
           child == Engine.FLINK
               ? FlinkSqlRun.measure(data, query, flinkOptions)
-              : measureView(data, query, child == Engine.VIEWS));
+              : measureView(data, query));
     }
     try (ObjectOutputStream out = new ObjectOutputStream(Files.newOutputStream(into))) {
       out.writeObject(results);
     }
   }
 
-  private static Ours measureView(TpchData data, String query, boolean alsoHeard) {
+  private static Ours measureView(TpchData data, String query) {
     CpuClock loading = new CpuClock();
     // The list lets go of the view at a known moment, which a local variable need not.
     List<LiveView> held = new ArrayList<>(List.of(load(data, query, LiveOptions.standard())));
     double loadSeconds = loading.seconds();
     double perSecond = changesPerSecond(data, held.get(0));
-    double perSecondHeard = Double.NaN;
-    if (alsoHeard) {
-      data.undoing().forEach(held.get(0)::apply);
-      perSecondHeard = changesPerSecondHeard(data, held.get(0));
-    }
+    data.undoing().forEach(held.get(0)::apply);
+    double perSecondHeard = changesPerSecondHeard(data, held.get(0));
     List<List<Object>> rows = new ArrayList<>();
     held.get(0).rows().forEach(row -> rows.add(new ArrayList<>(row)));
     long heapWithView = heapInUse();
     held.clear();
     long heapBytes = heapWithView - heapInUse();
-    double perSecondTrusted = alsoHeard ? changesPerSecondTrusted(data, query, rows) : Double.NaN;
+    double perSecondTrusted = changesPerSecondTrusted(data, query, rows);
     return new Ours(perSecond, perSecondHeard, perSecondTrusted, loadSeconds, heapBytes, rows);
   }
 

@@ -33,14 +33,14 @@ import java.util.stream.StreamSupport;
 import org.opsched.view.live.Change;
 
 /**
- * TPC-H's tables, and changes of its line items.
+ * TPC-H's tables, and changes of one of them.
  *
- * <p>A random third of the line items take part, but no more than {@link #MAX_ROWS_CHANGED}. Half
- * of them are left out of the load and then inserted, and the others deleted, in random order. Each
- * later pass undoes the one before. Tables are generated as they are read, and never held.
+ * <p>A random third of its rows take part, but no more than {@link #MAX_ROWS_CHANGED}. Half of them
+ * are left out of the load and then inserted, and the others deleted, in random order. Each later
+ * pass undoes the one before. Tables are generated as they are read, and never held.
  */
 final class TpchData {
-  static final String LINE_ITEMS = "lineitem";
+  
 
   private static final int MAX_ROWS_CHANGED = 200_000;
   private static final int WARM_UP_CHANGES = 400_000;
@@ -48,14 +48,21 @@ final class TpchData {
   private static final Distributions VALUES = Distributions.getDefaultDistributions();
   private static final TextPool TEXTS = new TextPool(1 << 20, VALUES);
 
+  final String changedTable;
   private final double scale;
   private final BitSet heldBack = new BitSet();
   private final List<Change> forth = new ArrayList<>();
   private final List<Change> back = new ArrayList<>();
 
   TpchData(double scale) {
+ this(scale, "lineitem");
+ }
+
+  /** Changes the largest table that a query reads. */
+  TpchData(double scale, String query) {
+    changedTable = Stream.of("lineitem", "orders", "partsupp").filter(tablesOf(query)::contains).findFirst().orElseThrow();
     this.scale = scale;
-    int items = (int) entitiesOf(LINE_ITEMS).count();
+    int items = (int) entitiesOf(changedTable).count();
     Random random = new Random(1);
     BitSet changed = new BitSet();
     random
@@ -66,7 +73,7 @@ final class TpchData {
     record Item(TpchEntity entity, boolean inserted) {}
     List<Item> chosen = new ArrayList<>();
     int place = 0;
-    for (TpchEntity entity : generatorOf(LINE_ITEMS)) {
+    for (TpchEntity entity : generatorOf(changedTable)) {
       if (changed.get(place)) {
         heldBack.set(place, random.nextBoolean());
         chosen.add(new Item(entity, heldBack.get(place)));
@@ -75,9 +82,9 @@ final class TpchData {
     }
     Collections.shuffle(chosen, random);
     for (Item item : chosen) {
-      List<Object> row = rowOf(TpchTable.LINE_ITEM, item.entity);
-      forth.add(new Change(item.inserted, LINE_ITEMS, row));
-      back.add(new Change(!item.inserted, LINE_ITEMS, row));
+      List<Object> row = rowOf(TpchTable.getTable(changedTable), item.entity);
+      forth.add(new Change(item.inserted, changedTable, row));
+      back.add(new Change(!item.inserted, changedTable, row));
     }
   }
 
@@ -106,7 +113,7 @@ final class TpchData {
     return () -> {
       int[] place = {0};
       return entitiesOf(table)
-          .filter(entity -> !(table.equals(LINE_ITEMS) && heldBack.get(place[0]++)))
+          .filter(entity -> !(table.equals(changedTable) && heldBack.get(place[0]++)))
           .map(entity -> rowOf(columns, entity))
           .iterator();
     };

@@ -25,6 +25,7 @@ final class Transaction {
 
   void apply(TableChange change) {
     TableGuard guard = workspace.guardOf(change.table());
+    guard.requireChangeable();
     if (change instanceof Change whole) {
       step(guard, admit(guard, whole.values()), whole.insertion());
     } else if (productTypes != null) {

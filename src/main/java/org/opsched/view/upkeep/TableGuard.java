@@ -108,13 +108,17 @@ public final class TableGuard {
     return rows.all();
   }
 
-  /** Applies a change to the table and the views, or throws and applies nothing. */
-  public void change(Row row, boolean insertion) {
+  public void requireChangeable() {
     if (neverChanges) {
       throw new InvalidInputException(
           table.name() + " has the update rate 0, so it can be loaded but not changed");
-    } else if (insertion) {
-      if (rows != null) {
+    }
+  }
+
+  /** Applies a change to the table and the views, or throws and applies nothing. */
+  public void change(Row row, boolean insertion) {
+    if (insertion) {
+ if (rows != null) {
         rows.insert(row);
       }
       readers.change(row.values(), Words.ONE);

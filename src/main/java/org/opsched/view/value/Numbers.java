@@ -64,7 +64,7 @@ public final class Numbers {
     try {
       return new BigDecimal(text);
     } catch (NumberFormatException e) {
-      throw Values.expected("a finite number such as -1234.5, with no grouping or unit", given);
+      throw Values.expected("a number such as -1234.5, finite and with no grouping or unit", given);
     }
   }
 

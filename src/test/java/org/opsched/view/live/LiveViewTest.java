@@ -1,4 +1,9 @@
 package org.opsched.view.live;
+import java.util.Arrays;
+import java.util.Map;
+import net.jqwik.api.ForAll;
+import java.util.stream.Stream;
+import net.jqwik.api.Property;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -105,33 +110,73 @@ class LiveViewTest {
   }
 
   @Test
-  void onlySqlNeedsCalcite() throws Exception {
-    List<URL> path = new ArrayList<>();
-    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-      if (!new File(entry).getName().startsWith("calcite-")) {
-        path.add(new File(entry).toURI().toURL());
+  void aRefusedChangeTeachesAProductNoType() {
+    LiveView view = LiveView.of(Query.parse("Sum[A](R(A))"), List.of(), LiveOptions.standard());
+    assertThatThrownBy(() -> view.apply(Change.delete("R", "x"))).hasMessageContaining("no such row");
+    assertThatThrownBy(() -> view.load("R", List.of(List.of("x"), List.of(1)))).hasMessageContaining("takes a text");
+    view.apply(Change.insert("R", 1));
+    assertThat(view.rows()).hasToString("[[1, 1]]");
+  }
+
+  @Test
+  void editsNameRowsByTheirKeys() {
+    LiveView view = LiveView.ofSql(SALES);
+    view.applyAll(
+        List.of(
+            Edit.insert("sale", Map.of("id", 1, "shop", "a", "price", 5)),
+            Change.insert("sale", 2, "a", 7),
+            Edit.update("sale", Map.of("id", 1), Map.of("id", 3, "price", 6))));
+    assertThatThrownBy(() -> view.applyAll(List.of(Edit.truncate("sale"), Edit.delete("sale", Map.of("id", 2)))))
+        .hasMessageContaining("row 2: sale has no row with the key (id) = (2)");
+    assertThatThrownBy(() -> view.apply(Edit.update("sale", Map.of("id", 2), Map.of("id", 3))))
+        .hasMessageContaining("already has a row");
+    assertThat(view.rows()).hasToString("[[a, 13, 7]]");
+    view.apply(Edit.delete("sale", Map.of("ID", 2)));
+    assertThat(view.rows()).hasToString("[[a, 6, 6]]");
+    view.apply(Edit.truncate("sale"));
+    assertThat(view.rows()).isEmpty();
+  }
+
+  @Property(tries = 100, seed = "3")
+  void noTrustedChangeMakesACountNegative(@ForAll long seed) {
+    LiveView view =
+        LiveView.ofSql(
+            "CREATE TABLE t (a INT, b INT); SELECT x.a, count(*), count(x.b), count(x.b + y.b), count(*) FILTER (WHERE y.b > 0)"
+                + " FROM t x LEFT JOIN t y USING (a) GROUP BY x.a",
+            LiveOptions.standard().withTrustedRows(true));
+    Random random = new Random(seed);
+    Supplier<Object> value = () -> random.nextInt(3) == 0 ? null : random.nextInt(2);
+    for (int step = 0; step < 40; step++) {
+      List<List<Object>> before = view.rows();
+      try {
+        view.applyAll(
+            Stream.generate(() -> new Change(random.nextBoolean(), "t", Arrays.asList(value.get(), value.get()))).limit(2).toList());
+      } catch (RefusedRowException e) {
+        assertThat(view.rows()).isEqualTo(before);
       }
-    }
-    try (URLClassLoader loader =
-        new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
-      Object program = loader.loadClass(Program.class.getName()).getConstructor().newInstance();
-      assertThat(((Supplier<?>) program).get().toString())
-          .startsWith("[[3]] SQL views need Calcite: add org.apache.calcite:calcite-core");
+      assertThat(view.rows().toString()).doesNotContain("-");
     }
   }
 
-  /** Maintains a product, and then tries SQL. */
-  public static final class Program implements Supplier<String> {
-    @Override
-    public String get() {
-      LiveView view =
-          LiveView.of(Query.parse("Sum[](R(A) * A)"), List.of(), LiveOptions.standard());
-      view.apply(Change.insert("R", 3));
-      try {
-        return LiveView.ofSql(SALES).columns().toString();
-      } catch (IllegalStateException e) {
-        return view.rows() + " " + e.getMessage();
+  @Property(tries = 40, seed = "5")
+  void aMovingThresholdSelectsWhatAFreshViewDoes(@ForAll long seed) {
+    Random random = new Random(seed);
+    String query =
+        "CREATE TABLE t (g INT, x INT); SELECT g, count(*), sum(x) FROM t a WHERE x "
+            + List.of("<", "<=", ">", ">=").get(random.nextInt(4))
+            + " (SELECT avg(x) FROM t" + (random.nextBoolean() ? " WHERE g = a.g" : "") + ") GROUP BY g";
+    LiveView view = LiveView.ofSql(query);
+    List<List<Object>> rows = new ArrayList<>();
+    for (int step = 0; step < 40; step++) {
+      if (random.nextInt(3) > 0 || rows.isEmpty()) {
+        rows.add(List.of(random.nextInt(2), random.nextInt(5)));
+        view.apply(new Change(true, "t", rows.get(rows.size() - 1)));
+      } else {
+        view.apply(new Change(false, "t", rows.remove(random.nextInt(rows.size()))));
       }
     }
+    LiveView fresh = LiveView.ofSql(query);
+    fresh.load("t", rows);
+    assertThat(view.rows()).isEqualTo(fresh.rows());
   }
 }

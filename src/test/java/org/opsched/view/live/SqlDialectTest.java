@@ -63,7 +63,7 @@ class SqlDialectTest {
         "SELECT date_trunc('month', ts) AS month, SUM(amount) FROM events GROUP BY month",
         "SELECT date_trunc('year', ts), date_trunc('quarter', ts), date_trunc('week', ts) FROM events",
         "SELECT date_trunc('hour', ts), date_trunc('minute', ts), date_trunc('second', ts) FROM events",
-        "SELECT YEAR(ts), EXTRACT(WEEK FROM ts), CAST(ts AS DATE), ts + INTERVAL '1' MONTH FROM events",
+        "SELECT EXTRACT(WEEK FROM ts), CAST(ts AS DATE), ts + INTERVAL '1' MONTH FROM events",
         "SELECT greatest(count, 1, amount), least(amount, count), ifnull(count, 0) FROM events",
         "SELECT count / 2, count % 3, -count, ROUND(amount, -1), CEIL(amount), ABS(amount) FROM events",
         "SELECT CAST(amount AS DECIMAL), CAST(amount AS INT), CAST(count AS TEXT) FROM events",
@@ -92,29 +92,42 @@ class SqlDialectTest {
       quoteCharacter = '`',
       textBlock =
           """
-          SELECT 1 FROM users u LEFT JOIN events e ON u.id = e.id|an outer join (LEFT JOIN)
-          SELECT 1 FROM users u WHERE EXISTS (SELECT 1 FROM events WHERE id = u.id)|a correlated sub-query
-          SELECT 1 FROM users WHERE id IN (SELECT id FROM events)|a sub-query outside FROM (IN)
-          SELECT id FROM users UNION SELECT id FROM events|UNION
           SELECT RANK() OVER (ORDER BY born) FROM users|a window function
           SELECT name FROM users GROUP BY ROLLUP (name)|ROLLUP
+          SELECT DISTINCT ON (id) name FROM users|DISTINCT ON
+          WITH RECURSIVE n AS (SELECT 1) SELECT * FROM n|WITH RECURSIVE
           SELECT * FROM (SELECT id FROM users LIMIT 3) t|LIMIT or OFFSET in a sub-query
-          SELECT STDDEV(amount) FROM events|the aggregate STDDEV
-          SELECT 1 FROM events WHERE ts > CURRENT_DATE|the function CURRENT_DATE
+          SELECT string_agg(name, ',') FROM users|the function string_agg(varchar, unknown)
+          SELECT (SELECT max(u.id) FROM events) FROM users u|only columns of an outer query
+          SELECT 1 FROM events WHERE ts > CURRENT_DATE|CURRENT_DATE, whose value changes
+          SELECT 1 FROM events WHERE ts > now()|now(), whose value changes
           SELECT date_trunc('decade', ts) FROM events|truncating a date or time to 'decade'
-          SELECT EXTRACT(EPOCH FROM ts) FROM events|EXTRACT of EPOCH
-          SELECT INTERVAL '1' DAY FROM events|an interval as a column
-          SELECT CAST(ts AS TIMESTAMP(0)) FROM events|TIMESTAMP with a precision
-          SELECT 1 FROM users WHERE name = 3|converting VARCHAR to INTEGER
-          SELECT ts::date FROM events|line 3, column 10: write CAST(x AS type)
-          SELECT id AS user FROM events|reserved word needs double quotes
-          SELECT nope FROM events|line 3, column 8: Column 'nope' not found
+          SELECT to_char(ts, 'DDth') FROM events|'th' in a pattern of to_char
+          SELECT ts AT TIME ZONE 'CET' FROM events|a time zone such as 'Europe/Paris'
+          SELECT (amount / 3)::text FROM events|a number with no fixed decimals
+          SELECT substring(name FROM '2') FROM users|a regular expression
+          SELECT name::date FROM users|converting varchar to date
+          SELECT born + '7' FROM users|is ambiguous
+          SELECT 1 FROM users WHERE name = 3|the operator varchar = integer
+          SELECT 1 FROM users WHERE id|takes a boolean, not integer
+          SELECT name, count(*) FROM users|the column name must be in GROUP BY
+          SELECT id FROM users, events|the name id is ambiguous
+          SELECT user FROM events|user, whose value changes
+          SELECT YEAR(ts) FROM events|the function year(timestamp)
+          SELECT TOP 3 id FROM events|another database's dialect
+          SELECT 1 FROM users WHERE name = ‘Ann’|a curly one
+          SELECT nope FROM events|line 3, column 8: there is no column nope
           SELECT id FROM users; SELECT id FROM events|this is a second
+          CREATE VIEW a AS SELECT 1; CREATE VIEW b AS SELECT 2|several views (a, b)
+          CREATE INDEX i ON users (id) SELECT 1|expected ;, but found SELECT
           INSERT INTO users VALUES (1)|rows are loaded apart
-          CREATE TABLE public.t (a INT)|takes no schema
-          CREATE TABLE t (a BLOB)|the type BLOB
+          CREATE TABLE t (a jsonb); SELECT a FROM t|the column a of t, but the type jsonb
+          CREATE TABLE t (a INT b INT); SELECT 1|after the column a
           CREATE TABLE t (a INT, PRIMARY KEY (b))|unknown column b
-          CREATE TABLE t (a INT REFERENCES users ON DELETE CASCADE)|send the changes that it causes
+          CREATE TABLE t () INHERITS (users); SELECT 1 FROM users|is inherited from
+          ALTER TABLE users DROP COLUMN id; SELECT 1 FROM users|ALTER TABLE ... DROP
+          CREATE MATERIALIZED VIEW m AS SELECT 1; SELECT * FROM m|its last refresh
+          CREATE FUNCTION round(int, int) RETURNS int RETURN 0; SELECT round(1, 2)|the schema declares
           ;|there is no SELECT
           """)
   void refusesTheRestByName(String query, String message) {
@@ -131,14 +144,45 @@ class SqlDialectTest {
             CREATE TABLE IF NOT EXISTS visit (
               id BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
               page CHARACTER VARYING(80) DEFAULT 'home' NOT NULL CHECK (page <> ''),
-              seen DATETIME, paid NUMERIC, CONSTRAINT once UNIQUE (page, seen));
+              seen TIMESTAMP, paid NUMERIC, CONSTRAINT once UNIQUE (page, seen));
             CREATE INDEX by_page ON visit (page);
             CREATE MATERIALIZED VIEW daily AS
             SELECT page, FLOOR(seen TO DAY) AS day, sum(paid) FROM visit GROUP BY 1, 2;
             """);
     view.apply(Change.insert("visit", 1, "home", "2024-01-31 10:30:00", 0.125));
-    assertThat(view.columns()).containsExactly("page", "day", "SUM(paid)");
+    assertThat(view.columns()).containsExactly("page", "day", "sum(paid)");
     assertThat(view.rows()).hasToString("[[home, 2024-01-31T00:00, 0.125]]");
     assertThat(view.requiredColumnsOf("visit")).containsExactly("id", "page");
+  }
+
+  /** Where PostgreSQL would stop with an error, the value is null for every clause alike. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          SELECT COUNT(a / b) FROM t|[[1]]
+          SELECT a FROM t WHERE a / b IS NOT NULL|[[6]]
+          SELECT a FROM t GROUP BY a HAVING SUM(a) / SUM(b) IS NULL|[[5]]
+          SELECT LEAST(1, a / b), GREATEST(a % b, 1) FROM t|[[1, 1], [1, 1]]
+          SELECT (SELECT a FROM t), substr('x', 1, -1), sqrt(-1)|[[null, null, null]]
+          SELECT SUM(product) FROM t|[[12]]
+          """)
+  void anErrorIsNull(String query, String rows) {
+    LiveView view =
+        LiveView.ofSql(
+            "CREATE TABLE t (a INT NOT NULL, b INT NOT NULL, product INT GENERATED ALWAYS AS (a * b) STORED);" + query);
+    view.applyAll(List.of(Change.insert("t", 6, 2, null), Change.insert("t", 5, 0, null)));
+    assertThat(view.rows()).hasToString(rows);
+  }
+
+  @Test
+  void aQueryThatWouldExplodeIsRefused() {
+    String doubling = "SELECT 1 + id AS id FROM users";
+    for (int level = 0; level < 40; level++) {
+      doubling = "SELECT id + id AS id FROM (" + doubling + ") t";
+    }
+    String query = doubling;
+    assertThatThrownBy(() -> LiveView.ofSql(SCHEMA + query)).hasMessageContaining("passes the limit");
   }
 }

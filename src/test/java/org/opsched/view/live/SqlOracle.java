@@ -16,15 +16,15 @@ import org.opsched.view.value.Values;
 /** A real database, whose rows are given in a form that can be compared with a view's. */
 final class SqlOracle implements AutoCloseable {
   private final Connection connection;
-  private final Statement statement;
 
   SqlOracle(String url) throws SQLException {
     connection = DriverManager.getConnection(url);
-    statement = connection.createStatement();
-  }
+    }
 
   void execute(String sql) throws SQLException {
-    statement.execute(sql);
+    try (Statement statement = connection.createStatement()) {
+ statement.execute(sql);
+ }
   }
 
   void insert(String table, List<List<Object>> rows) throws SQLException {
@@ -46,7 +46,8 @@ final class SqlOracle implements AutoCloseable {
 
   List<List<Object>> query(String sql) throws SQLException {
     List<List<Object>> rows = new ArrayList<>();
-    try (ResultSet result = statement.executeQuery(sql)) {
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(sql)) {
       while (result.next()) {
         List<Object> row = new ArrayList<>();
         for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
