@@ -116,7 +116,7 @@ public final class TradeOff {
     if (exact.isPresent()) {
       return exact.get();
     }
-    int parts = (points + 1) * (Planner.isSmall(problem) ? 2 : 1);
+    int parts = (2 * points + 1) * (Planner.isSmall(problem) ? 2 : 1);
     Supplier<Budget> share = () -> shareOf(clock.withTimeLeft(budget), budget, parts);
     FilterProblem<V> leastLatency = problem.withCriterion(Criterion.LATENCY);
     Optional<FilterPlan<V>> leastPeriod =
@@ -151,6 +151,19 @@ public final class TradeOff {
               leastLatency.withMaxPeriod(densest.period()),
               quickest.lowerBound(),
               quickest.proof()));
+    }
+    // A tie on the latency goes to the shorter period.
+    for (FilterPlan<V> plan : unbeaten(plans)) {
+      if (Exact.less(densest.period(), plan.period()) && !clock.exhausted()) {
+        attempt(
+                scheduler,
+                problem.withCriterion(Criterion.PERIOD).withMaxLatency(plan.latency()),
+                share.get())
+            .filter(denser -> Exact.less(denser.period(), plan.period()))
+            .ifPresent(
+                denser ->
+                    plans.add(restate(denser, plan.problem(), plan.lowerBound(), plan.proof())));
+      }
     }
     List<FilterPlan<V>> curve = unbeaten(plans);
     List<BigFraction> unknown = new ArrayList<>();

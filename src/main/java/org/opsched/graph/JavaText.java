@@ -122,7 +122,7 @@ final class JavaText {
         .memoryPerProcessor()
         .ifPresent(room -> text.append(call("memoryPerProcessor", JavaLiterals.number(room))));
     text.append(
-        rules.previous().isEmpty()
+        rules.previous().isEmpty() && rules.maxMoves().isEmpty()
             ? ""
             : call("previous", map(rules.previous(), literals::of, String::valueOf)));
     text.append(

@@ -1,21 +1,22 @@
 package org.opsched.io;
-import org.opsched.view.live.Change;
-import java.util.Map;
-import org.opsched.InvalidInputException;
-import org.opsched.view.live.RefusedRowException;
-import java.util.List;
-import java.util.LinkedHashMap;
-import org.opsched.view.live.LiveView;
-import java.util.HashMap;
+
 import com.fasterxml.jackson.core.JsonParser;
-import org.opsched.view.live.TableChange;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.core.JsonToken;
-import java.util.ArrayList;
-import org.opsched.text.Json;
 import java.io.IOException;
-import org.opsched.view.live.Edit;
 import java.io.Reader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.opsched.InvalidInputException;
+import org.opsched.text.Json;
+import org.opsched.view.live.Change;
+import org.opsched.view.live.Edit;
+import org.opsched.view.live.LiveView;
+import org.opsched.view.live.RefusedRowException;
+import org.opsched.view.live.TableChange;
 
 /**
  * Applies a stream of changes to a {@link LiveView}: what PostgreSQL's wal2json writes with {@code
@@ -39,15 +40,17 @@ public final class ChangeLog {
   /**
    * Applies each change as it is read, so the stream may be a pipe. Does not close it.
    *
-   * @throws InvalidInputException with the line of the first change that is malformed or refused, or
-   *     if the stream ends within a transaction; all earlier transactions have been applied
+   * @throws InvalidInputException with the line of the first change that is malformed or refused,
+   *     or if the stream ends within a transaction; all earlier transactions have been applied
    */
   public static void apply(LiveView view, Reader text) throws IOException {
     ChangeLog log = new ChangeLog(view);
     UpdateReader.forEachLine(text, log::read);
     if (log.begin > 0) {
       throw new InvalidInputException(
-          "line " + log.begin + ": the log ends before this transaction commits, so it is not applied");
+          "line "
+              + log.begin
+              + ": the log ends before this transaction commits, so it is not applied");
     }
   }
 
@@ -96,7 +99,8 @@ public final class ChangeLog {
     return columns;
   }
 
-  private void act(Map<String, String> texts, Map<String, Map<String, @Nullable Object>> rows, int line) {
+  private void act(
+      Map<String, String> texts, Map<String, Map<String, @Nullable Object>> rows, int line) {
     String letter = String.valueOf(texts.get("action"));
     switch (letter) {
       case "B" -> {
@@ -115,16 +119,28 @@ public final class ChangeLog {
     }
   }
 
-  private void edit(Edit.Action action, Map<String, String> texts, Map<String, Map<String, @Nullable Object>> rows, int line) {
+  private void edit(
+      Edit.Action action,
+      Map<String, String> texts,
+      Map<String, Map<String, @Nullable Object>> rows,
+      int line) {
     if (!texts.containsKey("table")) {
       throw new InvalidInputException("the change names no table");
     }
-    String table = (texts.containsKey("schema") ? texts.get("schema") + "." : "") + texts.get("table");
+    String table =
+        (texts.containsKey("schema") ? texts.get("schema") + "." : "") + texts.get("table");
     if (view.dependsOn(table)) {
-      if (!rows.containsKey("columns") && (action == Edit.Action.INSERT || action == Edit.Action.UPDATE)) {
+      if (!rows.containsKey("columns")
+          && (action == Edit.Action.INSERT || action == Edit.Action.UPDATE)) {
         throw new InvalidInputException("the change lacks \"columns\"");
       }
-      take(new Edit(action, table, rows.getOrDefault("identity", Map.of()), rows.getOrDefault("columns", Map.of())), line);
+      take(
+          new Edit(
+              action,
+              table,
+              rows.getOrDefault("identity", Map.of()),
+              rows.getOrDefault("columns", Map.of())),
+          line);
     }
   }
 
@@ -141,13 +157,18 @@ public final class ChangeLog {
 
   private void commit() {
     if (begin == 0) {
-      throw new InvalidInputException("a transaction commits that never began, so the log lacks its start");
+      throw new InvalidInputException(
+          "a transaction commits that never began, so the log lacks its start");
     }
     try {
       view.applyAll(transaction);
     } catch (RefusedRowException e) {
       throw new InvalidInputException(
-          "the transaction is not applied, because of line " + lines.get((int) e.index()) + ": " + e.reason(), e);
+          "the transaction is not applied, because of line "
+              + lines.get((int) e.index())
+              + ": "
+              + e.reason(),
+          e);
     }
     transaction.clear();
     lines.clear();

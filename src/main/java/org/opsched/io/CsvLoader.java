@@ -1,10 +1,10 @@
 package org.opsched.io;
-import java.util.ArrayList;
 
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -26,10 +26,11 @@ import org.opsched.view.live.RefusedRowException;
  * Loads a table of a {@link LiveView} from CSV.
  *
  * <p>The first line names the table's columns, in any order and letter case, and other columns are
- * ignored. It may leave out generated columns, as COPY does. Fields are separated as those names are: by commas, semicolons, tabs or bars. An empty
- * field is NULL, and {@code ""} is the empty text, as PostgreSQL and DuckDB write them. Spaces
- * around a text are part of it, unless the header too has a space after each separator. Empty lines
- * are skipped, and so are lines of nothing but separators if the table cannot hold such a row.
+ * ignored. It may leave out generated columns, as COPY does. Fields are separated as those names
+ * are: by commas, semicolons, tabs or bars. An empty field is NULL, and {@code ""} is the empty
+ * text, as PostgreSQL and DuckDB write them. Spaces around a text are part of it, unless the header
+ * too has a space after each separator. Empty lines are skipped, and so are lines of nothing but
+ * separators if the table cannot hold such a row.
  */
 public final class CsvLoader {
   private static final int MAX_HEADER = 1 << 20;
@@ -190,6 +191,8 @@ public final class CsvLoader {
     }
     String[] fields = record.values();
     return Arrays.asList(
-        IntStream.of(fieldOfColumn).mapToObj(at -> at < 0 ? null : fields[at]).toArray(String[]::new));
+        IntStream.of(fieldOfColumn)
+            .mapToObj(at -> at < 0 ? null : fields[at])
+            .toArray(String[]::new));
   }
 }

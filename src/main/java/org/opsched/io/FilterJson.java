@@ -19,6 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.numbers.fraction.BigFraction;
+import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 import org.opsched.filter.core.Exact;
 import org.opsched.filter.json.NumberText;
@@ -123,8 +124,7 @@ public final class FilterJson {
           switch (operation.path("kind").asText()) {
             case "compute" -> Operation.computation(operation.path("service").asText(), interval);
             case "transfer" ->
-                Operation.transfer(
-                    operation.path("from").textValue(), operation.path("to").textValue(), interval);
+                Operation.transfer(endOf(operation, "from"), endOf(operation, "to"), interval);
             default ->
                 throw new InvalidInputException(
                     "the \"kind\" of an operation must be compute or transfer");
@@ -264,5 +264,14 @@ public final class FilterJson {
       PlanFields.write(plan, json);
       json.writeEndObject();
     }
+  }
+
+  /** Null stands for the outside. */
+  private static @Nullable String endOf(JsonNode transfer, String key) {
+    if (transfer.hasNonNull(key) && !transfer.get(key).isTextual()) {
+      throw new InvalidInputException(
+          "the \"" + key + "\" of a transfer must be a service's id or null");
+    }
+    return transfer.path(key).textValue();
   }
 }

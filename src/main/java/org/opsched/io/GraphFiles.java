@@ -25,6 +25,7 @@ import org.opsched.io.interchange.MetisReader;
 import org.opsched.io.interchange.PaceGraphReader;
 import org.opsched.io.json.GraphJson;
 import org.opsched.io.json.JsonShapes;
+import org.opsched.io.mip.LinearModel;
 import org.opsched.io.mip.PlacementModel;
 import org.opsched.text.TextInput;
 
@@ -147,13 +148,15 @@ public final class GraphFiles {
       case DOT -> writer.get().writeDot();
       case GRAPHML -> writer.get().writeGraphMl();
       case METIS -> writer.get().writeMetis(warnings);
-      case LP -> {
-        PlacementModel.of(content.toProblem(), content.decimals()).writeLp(out);
-        return List.of();
-      }
-      case MPS -> {
-        PlacementModel.of(content.toProblem(), content.decimals()).writeMps(out);
-        return List.of();
+      case LP, MPS -> {
+        LinearModel model =
+            PlacementModel.of(content.toProblem(), content.decimals(), warnings::add);
+        if (format == GraphFormat.LP) {
+          model.writeLp(out);
+        } else {
+          model.writeMps(out);
+        }
+        return warnings;
       }
       case PACE ->
           throw new InvalidInputException(

@@ -56,7 +56,8 @@ public final class UpdateReader {
 
   /** Reads the rest of a change, from its first key on. */
   static Change readChange(JsonParser parser) throws IOException {
-    Line<@Nullable Object> line = UpdateReader.<@Nullable Object>readUpdate(parser, UpdateReader::readCell);
+    Line<@Nullable Object> line =
+        UpdateReader.<@Nullable Object>readUpdate(parser, UpdateReader::readCell);
     return new Change(line.insertion, line.relation, line.values);
   }
 
@@ -94,7 +95,8 @@ public final class UpdateReader {
       String key = parser.currentName();
       switch (key) {
         case "change", "xid", "nextlsn" ->
-            throw Json.errorAt(parser, "this is wal2json's first format; ask for -o format-version=2");
+            throw Json.errorAt(
+                parser, "this is wal2json's first format; ask for -o format-version=2");
         case "insert", "delete" -> {
           if (relation != null) {
             throw Json.errorAt(parser, "an update has \"insert\" or \"delete\", not both");

@@ -92,7 +92,10 @@ public final class Experiment {
     return new Experiment(solvers, problems, Objects.requireNonNull(budget));
   }
 
-  /** Runs them one after another. A refusal, or constraints that are not met, is an outcome too. */
+  /**
+   * Runs them one after another. A refusal, an exception, or constraints that are not met, is an
+   * outcome too.
+   */
   public Outcomes run() {
     List<Outcomes.Run> runs = new ArrayList<>();
     problems.forEach(
@@ -102,20 +105,33 @@ public final class Experiment {
     return new Outcomes(runs);
   }
 
-  private Outcomes.Run runOnce(
-      String name, PlacementProblem<?> problem, String solver, Scheduler scheduler) {
+  static <V> boolean answers(Schedule<V> schedule, PlacementProblem<V> problem) {
+    return schedule.problem().graph().equals(problem.graph())
+        && schedule.problem().cluster().equals(problem.cluster())
+        && schedule.problem().isOneRun() == problem.isOneRun()
+        && problem.violations(schedule.assignment()).isEmpty();
+  }
+
+  private <V> Outcomes.Run runOnce(
+      String name, PlacementProblem<V> problem, String solver, Scheduler scheduler) {
     long start = System.nanoTime();
     try {
-      Schedule<?> schedule = scheduler.schedule(problem, budget);
+      Schedule<V> schedule = scheduler.schedule(problem, budget);
+      if (!answers(schedule, problem)) {
+        throw new InvalidInputException(
+            "the schedule answers another problem, or ignores its constraints");
+      }
       return new Outcomes.Run(
           name, solver, Optional.of(schedule), Duration.ofNanos(System.nanoTime() - start), "");
-    } catch (InvalidInputException | NoSolutionException e) {
+    } catch (RuntimeException e) {
       return new Outcomes.Run(
           name,
           solver,
           Optional.empty(),
           Duration.ofNanos(System.nanoTime() - start),
-          String.valueOf(e.getMessage()));
+          e instanceof InvalidInputException || e instanceof NoSolutionException
+              ? String.valueOf(e.getMessage())
+              : e.toString());
     }
   }
 }

@@ -41,6 +41,7 @@ public final class SchedulerContract {
 
   private static final int STEPS_PER_CLIMB = 60;
   private static final int TRIALS_PER_CLIMB = 5;
+  private static final int TRIALS_PER_ZERO = 7;
   private static final int SMALL_COST = 9;
 
   private final List<GraphFamily> families;
@@ -115,8 +116,8 @@ public final class SchedulerContract {
   }
 
   /**
-   * Also demands a response time within this factor of the optimum, at the standard budget, and
-   * searches for a worse one.
+   * Also demands a response time within this factor of the optimum, at the standard budget, on
+   * identical processors with no constraints, and searches for a worse one.
    */
   public SchedulerContract withRatio(double ratio) {
     if (!(ratio >= 1)) {
@@ -198,7 +199,12 @@ public final class SchedulerContract {
         families
             .get(trial % families.size())
             .generate(size, 2 * rng.nextDouble() * rng.nextDouble(), rng.nextLong());
-    return Sketch.of(graph, leastProcessors + rng.nextInt(processors - leastProcessors + 1));
+    Sketch sketch =
+        Sketch.of(graph, leastProcessors + rng.nextInt(processors - leastProcessors + 1));
+    // No family has a free operator or edge of its own.
+    return trial % TRIALS_PER_ZERO == 1 && size > 0
+        ? sketch.withCost(trial / TRIALS_PER_ZERO % sketch.parts(), 0)
+        : sketch;
   }
 
   private static WorstCase caseOf(Scheduler scheduler, Sketch sketch) {
@@ -305,10 +311,7 @@ public final class SchedulerContract {
   private static Schedule<Integer> sound(
       Schedule<Integer> schedule, PlacementProblem<Integer> problem, long optimum) {
     require(
-        schedule.problem().graph().equals(problem.graph())
-            && schedule.problem().cluster().equals(problem.cluster())
-            && schedule.problem().isOneRun() == problem.isOneRun()
-            && problem.violations(schedule.assignment()).isEmpty(),
+        Experiment.answers(schedule, problem),
         "the schedule answers another problem, or ignores its constraints",
         "");
     require(

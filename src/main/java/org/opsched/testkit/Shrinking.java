@@ -37,7 +37,7 @@ final class Shrinking {
       return Optional.empty();
     } catch (Broken e) {
       return Optional.of(e);
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | AssertionError e) {
       return Optional.of(
           new Broken("it threw " + e.getClass().getName(), ": " + e.getMessage(), e));
     }

@@ -1,15 +1,15 @@
 package org.opsched.cli;
-import java.io.IOException;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.stream.Stream;
-import java.nio.file.Path;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -77,21 +77,48 @@ class SqlViewsCommandTest {
   @Test
   void followsADatabaseFromItsOwnFiles() throws IOException {
     String folder = "src/test/resources/sql/pg-dump/";
-    String loaded = "views @dump.sql --load orders=@orders.csv --load customers=@customers.csv".replace("@", folder);
-    assertThat(run("", loaded + " --view daily --updates " + folder + "wal.jsonl").out().lines()).startsWith("day\tn", "2026-12-31\t3");
-    assertThat(run(Files.readString(Path.of(folder, "wal.jsonl")), loaded + " --view revenue --updates -").out().lines())
-        .startsWith("copies\tregion\tn\ttotal", "+1\tnorth\t1\t10.5", "+1\tsouth\t2\t10", "-1\tnorth\t1\t10.5", "+1\tnorth\t1\t11")
+    String loaded =
+        "views @dump.sql --load orders=@orders.csv --load customers=@customers.csv"
+            .replace("@", folder);
+    assertThat(run("", loaded + " --view daily --updates " + folder + "wal.jsonl").out().lines())
+        .startsWith("day\tn", "2026-12-31\t3");
+    assertThat(
+            run(
+                    Files.readString(Path.of(folder, "wal.jsonl")),
+                    loaded + " --view revenue --updates -")
+                .out()
+                .lines())
+        .startsWith(
+            "copies\tregion\tn\ttotal",
+            "+1\tnorth\t1\t10.5",
+            "+1\tsouth\t2\t10",
+            "-1\tnorth\t1\t10.5",
+            "+1\tnorth\t1\t11")
         .containsSequence("region\tn\ttotal", "north\t2\t13", "south\t1\t3");
   }
 
   @Test
   void aPipeFollowsALimitInTheDatabasesZone(@TempDir Path folder) throws IOException {
-    Path view = Files.writeString(folder.resolve("v.sql"), "CREATE TABLE t (at timestamptz); SELECT at::date, at FROM t ORDER BY 2 DESC LIMIT 1");
-    String changes = Stream.of("02", "01", "03").map("{\"insert\":\"t\",\"values\":[\"2024-01-%s 00:30+01\"]}"::formatted).collect(Collectors.joining());
-    assertThat(run(changes, "views " + view + " --updates -").err()).contains("is not in UTC", "--time-zone");
-    assertThat(run(changes, "views " + view + " --updates - --time-zone Europe/Paris").out().lines().skip(1))
+    Path view =
+        Files.writeString(
+            folder.resolve("v.sql"),
+            "CREATE TABLE t (at timestamptz); SELECT at::date, at FROM t ORDER BY 2 DESC LIMIT 1");
+    String changes =
+        Stream.of("02", "01", "03")
+            .map("{\"insert\":\"t\",\"values\":[\"2024-01-%s 00:30+01\"]}"::formatted)
+            .collect(Collectors.joining());
+    assertThat(run(changes, "views " + view + " --updates -").err())
+        .contains("is not in UTC", "--time-zone");
+    assertThat(
+            run(changes, "views " + view + " --updates - --time-zone Europe/Paris")
+                .out()
+                .lines()
+                .skip(1))
         .startsWith(
-            "+1\t2024-01-02\t2024-01-02T00:30:00+01:00", "-1\t2024-01-02\t2024-01-02T00:30:00+01:00", "+1\t2024-01-03\t2024-01-03T00:30:00+01:00", "");
+            "+1\t2024-01-02\t2024-01-02T00:30:00+01:00",
+            "-1\t2024-01-02\t2024-01-02T00:30:00+01:00",
+            "+1\t2024-01-03\t2024-01-03T00:30:00+01:00",
+            "");
   }
 
   @ParameterizedTest

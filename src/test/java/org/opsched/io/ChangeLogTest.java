@@ -1,19 +1,21 @@
 package org.opsched.io;
-import java.io.IOException;
-import org.opsched.view.live.LiveView;
-import java.util.List;
-import java.io.StringReader;
-import java.util.stream.Collectors;
-import org.opsched.view.live.Change;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.opsched.view.live.LiveOptions;
-import org.opsched.InvalidInputException;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.opsched.InvalidInputException;
+import org.opsched.view.live.Change;
+import org.opsched.view.live.LiveOptions;
+import org.opsched.view.live.LiveView;
 
 class ChangeLogTest {
   private static final String SALES =
@@ -22,19 +24,27 @@ class ChangeLogTest {
 
   /** Writes wal2json's lines from such as {@code U sale id=1 / price=2}: old values, then new. */
   private static StringReader log(String lines) {
-    return new StringReader(Stream.of(lines.split("; ", -1)).map(ChangeLogTest::line).collect(Collectors.joining("\n")));
+    return new StringReader(
+        Stream.of(lines.split("; ", -1))
+            .map(ChangeLogTest::line)
+            .collect(Collectors.joining("\n")));
   }
 
   private static String line(String brief) {
     String[] parts = brief.split(" ", 3);
     String[] rows = parts.length < 3 ? new String[0] : parts[2].split("/", -1);
-    return "{\"action\":\"" + parts[0] + "\""
+    return "{\"action\":\""
+        + parts[0]
+        + "\""
         + (parts.length < 2 ? "" : ",\"table\":\"" + parts[1] + "\"")
         + IntStream.range(0, rows.length)
             .mapToObj(
                 at ->
                     (at == 0 ? ",\"identity\":[" : ",\"columns\":[")
-                        + rows[at].strip().replaceAll("(\\w+)=(\\w+)", "{\"name\":\"$1\",\"value\":$2}").replace(' ', ',')
+                        + rows[at]
+                            .strip()
+                            .replaceAll("(\\w+)=(\\w+)", "{\"name\":\"$1\",\"value\":$2}")
+                            .replace(' ', ',')
                         + "]")
             .collect(Collectors.joining())
         + "}";
@@ -81,12 +91,15 @@ class ChangeLogTest {
           """)
   void refusesATransactionWhole(boolean trusted, String lines, String message) {
     LiveView view = loaded(trusted);
-    assertThatThrownBy(() -> ChangeLog.apply(view, log(lines))).isInstanceOf(InvalidInputException.class).hasMessageContaining(message);
+    assertThatThrownBy(() -> ChangeLog.apply(view, log(lines)))
+        .isInstanceOf(InvalidInputException.class)
+        .hasMessageContaining(message);
     assertThat(view.rows()).hasToString("[[10, 1]]");
   }
 
   @Test
   void namesTheFirstFormat() {
-    assertThatThrownBy(() -> ChangeLog.apply(loaded(false), new StringReader("{\"change\":[]}"))).hasMessageContaining("format-version=2");
+    assertThatThrownBy(() -> ChangeLog.apply(loaded(false), new StringReader("{\"change\":[]}")))
+        .hasMessageContaining("format-version=2");
   }
 }

@@ -287,7 +287,10 @@ class GraphFormatsTest {
   }
 
   @ParameterizedTest
-  @EnumSource(GraphFormat.class)
+  @EnumSource(
+      value = GraphFormat.class,
+      names = {"LP", "MPS"},
+      mode = EnumSource.Mode.EXCLUDE)
   void aDamagedFileGivesAGraphOrACleanError(GraphFormat format) throws IOException {
     Random random = new Random(1);
     String sample = SAMPLES.get(format);

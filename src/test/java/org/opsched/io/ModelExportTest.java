@@ -49,7 +49,8 @@ class ModelExportTest {
         .containsOnlyOnce("End")
         .contains(
             "\\ operator 0: a\\nEnd",
-            " load_2: - 1 time_0 + 1.5 x_0_0 + 2 x_1_0 + 1 cut_0_0_0 <= 0");
+            " time: 0.1 time_0",
+            " load_2: - 1 time_0 + 15 x_0_0 + 20 x_1_0 + 10 cut_0_0_0 <= 0");
     assertThat(CliRun.withInput(graph, "convert", "-", "--to", "mps").err()).contains("add -p N");
   }
 }

@@ -1,5 +1,4 @@
 package org.opsched.benchmarks;
-import java.util.concurrent.TimeUnit;
 
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.Collectors;
@@ -67,7 +67,9 @@ public final class TpchBenchmark implements Callable<Integer> {
   @Option(names = "--flink", paramLabel = "KEY=VALUE", description = "A setting for Flink.")
   Map<String, String> flinkOptions = new LinkedHashMap<>();
 
-  @Option(names = "--flink-seconds", description = "The limit for one query (default ${DEFAULT-VALUE}).")
+  @Option(
+      names = "--flink-seconds",
+      description = "The limit for one query (default ${DEFAULT-VALUE}).")
   int flinkSeconds = 60;
 
   @Option(names = "--child", hidden = true)
@@ -87,7 +89,7 @@ public final class TpchBenchmark implements Callable<Integer> {
       return 0;
     }
     List<Ours> ours = fork(Engine.VIEWS, queries, Ours.class);
-    
+
     List<Column> columns = new ArrayList<>();
     columns.add(new Column("Load, s", "%.1f", false, at -> ours.get(at).loadSeconds));
     columns.add(new Column("Heap, MB", "%.0f", false, at -> ours.get(at).heapBytes / 1e6));
@@ -136,7 +138,9 @@ public final class TpchBenchmark implements Callable<Integer> {
     printLine(
         "Mean",
         columns.stream()
-            .map(it -> cell(it, Math.exp(valuesOf(it).map(Math::log).average().orElse(Double.NaN)))));
+            .map(
+                it ->
+                    cell(it, Math.exp(valuesOf(it).map(Math::log).average().orElse(Double.NaN)))));
     printLine(
         "Worst",
         columns.stream()
@@ -144,7 +148,8 @@ public final class TpchBenchmark implements Callable<Integer> {
                 it ->
                     cell(
                         it,
-                        (it.lowIsBad ? valuesOf(it).min() : valuesOf(it).max()).orElse(Double.NaN))));
+                        (it.lowIsBad ? valuesOf(it).min() : valuesOf(it).max())
+                            .orElse(Double.NaN))));
   }
 
   private DoubleStream valuesOf(Column column) {
@@ -197,7 +202,7 @@ public final class TpchBenchmark implements Callable<Integer> {
   }
 
   private void measureHere() throws Exception {
-        List<Serializable> results = new ArrayList<>();
+    List<Serializable> results = new ArrayList<>();
     for (int number : queries) {
       System.err.println(child + " at scale " + scale + ": Q" + number);
       String query = TpchCatalog.sql(number);

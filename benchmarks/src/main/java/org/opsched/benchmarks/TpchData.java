@@ -40,7 +40,6 @@ import org.opsched.view.live.Change;
  * pass undoes the one before. Tables are generated as they are read, and never held.
  */
 final class TpchData {
-  
 
   private static final int MAX_ROWS_CHANGED = 200_000;
   private static final int WARM_UP_CHANGES = 400_000;
@@ -55,12 +54,16 @@ final class TpchData {
   private final List<Change> back = new ArrayList<>();
 
   TpchData(double scale) {
- this(scale, "lineitem");
- }
+    this(scale, "lineitem");
+  }
 
   /** Changes the largest table that a query reads. */
   TpchData(double scale, String query) {
-    changedTable = Stream.of("lineitem", "orders", "partsupp").filter(tablesOf(query)::contains).findFirst().orElseThrow();
+    changedTable =
+        Stream.of("lineitem", "orders", "partsupp")
+            .filter(tablesOf(query)::contains)
+            .findFirst()
+            .orElseThrow();
     this.scale = scale;
     int items = (int) entitiesOf(changedTable).count();
     Random random = new Random(1);

@@ -308,4 +308,8 @@ public abstract class FileCommand implements Callable<Integer> {
   public final PrintWriter err() {
     return spec.commandLine().getErr();
   }
+
+  protected final boolean isGiven(String option) {
+    return spec.commandLine().getParseResult().hasMatchedOption(option);
+  }
 }

@@ -228,6 +228,10 @@ public final class FiltersCommand extends FileCommand {
     if (saved != null) {
       try (Reader text = open(saved)) {
         FilterPlan<String> plan = FilterJson.readPlan(text, aimed);
+        if (isGiven("--model") && plan.problem().model() != model) {
+          throw new InvalidInputException(
+              saved + " is a plan for another --model, " + plan.problem().model());
+        }
         answerPlan(file, budget -> plan);
       }
       return;

@@ -1,15 +1,16 @@
 package org.opsched.cli.view;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.io.UncheckedIOException;
-import org.opsched.view.live.LiveView;
 import org.jspecify.annotations.Nullable;
 import org.opsched.io.ChangeLog;
-import java.util.ArrayList;
-import java.io.IOException;
-import com.fasterxml.jackson.core.JsonGenerator;
+import org.opsched.view.live.LiveView;
 import org.opsched.view.live.RowChange;
 
 /** Prints a view's rows, and then what each transaction on a pipe does to them, at once. */
@@ -25,7 +26,8 @@ final class ChangePrinter {
 
   void follow(String pipe) {
     if (!command.json()) {
-      LiveViewReport.printLine(Stream.concat(Stream.of("copies"), view.columns().stream()).toList(), command.out());
+      LiveViewReport.printLine(
+          Stream.concat(Stream.of("copies"), view.columns().stream()).toList(), command.out());
     }
     command.read(
         pipe,

@@ -1,21 +1,21 @@
 package org.opsched.cli.view;
-import java.time.OffsetDateTime;
-import org.opsched.view.value.MomentText;
-import org.opsched.view.value.Moments;
-import java.time.temporal.Temporal;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.opsched.text.Printable;
 import org.opsched.view.live.LivePlan;
 import org.opsched.view.live.LiveView;
+import org.opsched.view.value.MomentText;
+import org.opsched.view.value.Moments;
 
 /** What the {@code views} command says about a {@link LiveView}, as text or as JSON. */
 final class LiveViewReport {
@@ -59,18 +59,18 @@ final class LiveViewReport {
   }
 
   static void writeRow(List<@Nullable Object> row, JsonGenerator json) throws IOException {
-      json.writeStartArray();
-      for (Object cell : row) {
-        if (cell == null || cell instanceof Boolean) {
-          json.writeObject(cell);
-        } else if (cell instanceof BigDecimal) {
-          json.writeNumber(textOf(cell));
-        } else {
-          json.writeString(textOf(cell));
-        }
+    json.writeStartArray();
+    for (Object cell : row) {
+      if (cell == null || cell instanceof Boolean) {
+        json.writeObject(cell);
+      } else if (cell instanceof BigDecimal) {
+        json.writeNumber(textOf(cell));
+      } else {
+        json.writeString(textOf(cell));
       }
-      json.writeEndArray();
-}
+    }
+    json.writeEndArray();
+  }
 
   private static void writeStrings(JsonGenerator json, String field, List<String> items)
       throws IOException {
@@ -79,7 +79,8 @@ final class LiveViewReport {
   }
 
   private static String textOf(@Nullable Object cell) {
-    if (cell instanceof Temporal && !Moments.isFinite(cell instanceof OffsetDateTime zoned ? zoned.toLocalDate() : cell)) {
+    if (cell instanceof Temporal
+        && !Moments.isFinite(cell instanceof OffsetDateTime zoned ? zoned.toLocalDate() : cell)) {
       return MomentText.write(cell);
     } else if (cell instanceof LocalDateTime || cell instanceof OffsetDateTime) {
       return DateTimeFormatter.ISO_DATE_TIME.format((Temporal) cell);

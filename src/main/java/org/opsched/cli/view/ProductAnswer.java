@@ -1,17 +1,18 @@
 package org.opsched.cli.view;
-import org.jspecify.annotations.Nullable;
-import org.opsched.view.plan.PlanOptions;
-import org.opsched.io.UpdateReader;
-import org.opsched.InvalidInputException;
-import org.opsched.view.query.Delta;
-import org.opsched.io.GraphFormat;
-import org.opsched.io.GraphFiles;
-import org.opsched.view.eval.Maintainer;
+
 import java.io.IOException;
 import java.util.function.Consumer;
-import org.opsched.view.plan.ViewPlan;
-import org.opsched.view.query.Query;
+import org.jspecify.annotations.Nullable;
+import org.opsched.InvalidInputException;
+import org.opsched.io.GraphFiles;
+import org.opsched.io.GraphFormat;
+import org.opsched.io.UpdateReader;
+import org.opsched.view.eval.Maintainer;
+import org.opsched.view.plan.PlanOptions;
 import org.opsched.view.plan.Statistics;
+import org.opsched.view.plan.ViewPlan;
+import org.opsched.view.query.Delta;
+import org.opsched.view.query.Query;
 import picocli.CommandLine.Option;
 
 /** The {@code views} command for a product: its own options, and its plan of fixed form. */
@@ -45,8 +46,10 @@ final class ProductAnswer {
   @Option(names = "--no-split", description = "Store each product whole.")
   boolean unsplit;
 
-
-  @Option(names = "--max-views", paramLabel = "N", description = "Refuse a product's plan with more views (default 2000).")
+  @Option(
+      names = "--max-views",
+      paramLabel = "N",
+      description = "Refuse a product's plan with more views (default 2000).")
   @Nullable Integer maxViews;
 
   boolean hasOptions() {
@@ -78,7 +81,9 @@ final class ProductAnswer {
     if (graph) {
       ViewPlan plan = ViewPlan.of(query, options());
       GraphFiles.write(
-          sharedOutputs ? plan.toOperatorGraphWithSharedOutputs(statistics) : plan.toOperatorGraph(statistics),
+          sharedOutputs
+              ? plan.toOperatorGraphWithSharedOutputs(statistics)
+              : plan.toOperatorGraph(statistics),
           GraphFormat.JSON,
           command.out());
       return;
@@ -92,7 +97,10 @@ final class ProductAnswer {
       }
     }
     if (delta != null) {
-      report.addDelta(delta, deletion ? Delta.ofDeletion(query, delta) : Delta.ofInsertion(query, delta), deletion);
+      report.addDelta(
+          delta,
+          deletion ? Delta.ofDeletion(query, delta) : Delta.ofInsertion(query, delta),
+          deletion);
     }
     if (updates != null) {
       Maintainer maintainer = Maintainer.of(ViewPlan.of(query, options()));
@@ -107,7 +115,8 @@ final class ProductAnswer {
   }
 
   /** The components are still worth having where the plan is refused. */
-  private void addPlan(Query query, Statistics statistics, ViewsReport report, Consumer<String> warn) {
+  private void addPlan(
+      Query query, Statistics statistics, ViewsReport report, Consumer<String> warn) {
     ViewPlan plan;
     try {
       plan = ViewPlan.of(query, options());
@@ -127,5 +136,4 @@ final class ProductAnswer {
     }
     report.addEstimate(unsplit ? "split" : "unsplit", other.estimate(statistics));
   }
-
 }

@@ -1,23 +1,24 @@
 package org.opsched.cli.view;
-import org.opsched.view.live.LiveOptions;
-import org.opsched.InvalidInputException;
-import java.util.regex.Matcher;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.Locale;
-import org.opsched.cli.command.ProgressLine;
-import java.util.function.LongConsumer;
-import java.util.List;
-import org.opsched.io.CsvLoader;
-import java.nio.file.Path;
-import org.opsched.view.live.LiveView;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Files;
-import org.opsched.io.ChangeLog;
-import java.util.ArrayList;
-import org.opsched.view.value.SessionZone;
-import org.opsched.text.Printable;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongConsumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.opsched.InvalidInputException;
+import org.opsched.cli.command.ProgressLine;
+import org.opsched.io.ChangeLog;
+import org.opsched.io.CsvLoader;
+import org.opsched.text.Printable;
+import org.opsched.view.live.LiveOptions;
+import org.opsched.view.live.LiveView;
+import org.opsched.view.value.SessionZone;
 import org.opsched.view.value.Values;
 import picocli.CommandLine.Option;
 
@@ -34,11 +35,16 @@ final class SqlAnswer {
       description = "Load a table of a SQL view from a CSV file with a header.")
   List<String> loads = new ArrayList<>();
 
-
-  @Option(names = "--view", paramLabel = "NAME", description = "The view to maintain, of a schema that has several.")
+  @Option(
+      names = "--view",
+      paramLabel = "NAME",
+      description = "The view to maintain, of a schema that has several.")
   @Nullable String view;
 
-  @Option(names = "--time-zone", paramLabel = "ZONE", description = "The database's time zone, such as Europe/Paris.")
+  @Option(
+      names = "--time-zone",
+      paramLabel = "ZONE",
+      description = "The database's time zone, such as Europe/Paris.")
   @Nullable String timeZone;
 
   @Option(
@@ -47,8 +53,9 @@ final class SqlAnswer {
       description = "Store no optional join past this size, such as 2g (default 512m).")
   @Nullable String memory;
 
-
-  @Option(names = "--trust-rows", description = "Keep no rows and check no keys, for whole rows that are known to be valid.")
+  @Option(
+      names = "--trust-rows",
+      description = "Keep no rows and check no keys, for whole rows that are known to be valid.")
   boolean trustRows;
 
   boolean hasOptions() {
@@ -94,7 +101,12 @@ final class SqlAnswer {
     LiveOptions options = options().withStatistics(command.statistics());
     LiveView live = start(source, options);
     String updates = command.updates;
-    boolean streams = updates != null && (updates.equals("-") || (Files.exists(Path.of(updates)) && !Files.isRegularFile(Path.of(updates)) && !Files.isDirectory(Path.of(updates))));
+    boolean streams =
+        updates != null
+            && (updates.equals("-")
+                || (Files.exists(Path.of(updates))
+                    && !Files.isRegularFile(Path.of(updates))
+                    && !Files.isDirectory(Path.of(updates))));
     AtomicReference<String> activity = new AtomicReference<>("starting");
     ProgressLine progress = new ProgressLine(command, activity::get);
     try (progress) {
@@ -115,7 +127,11 @@ final class SqlAnswer {
     }
     LiveViewReport report = new LiveViewReport(live);
     if (memory != null && report.bytes() > options.memoryLimit()) {
-      command.warn(file, "the tables and the result alone take " + report.bytes() + " bytes, which passes --memory");
+      command.warn(
+          file,
+          "the tables and the result alone take "
+              + report.bytes()
+              + " bytes, which passes --memory");
     }
     boolean hasData = updates != null || !loads.isEmpty();
     if (command.json()) {

@@ -8,27 +8,12 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.LongConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 import org.opsched.cli.command.FileCommand;
-import org.opsched.cli.command.ProgressLine;
-import org.opsched.io.CsvLoader;
-import org.opsched.io.GraphFiles;
-import org.opsched.io.GraphFormat;
-import org.opsched.io.UpdateReader;
-import org.opsched.text.Printable;
 import org.opsched.text.TextInput;
-import org.opsched.view.eval.Maintainer;
-import org.opsched.view.live.LiveOptions;
-import org.opsched.view.live.LiveView;
-import org.opsched.view.plan.PlanOptions;
 import org.opsched.view.plan.Statistics;
-import org.opsched.view.plan.ViewPlan;
-import org.opsched.view.query.Delta;
-import org.opsched.view.query.Query;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -42,7 +27,8 @@ import picocli.CommandLine.Parameters;
 public final class ViewsCommand extends FileCommand {
   /** No product has a line that starts so, unless inside a text. */
   private static final Pattern SQL =
-      Pattern.compile("(?im)(?:^|;|\\*/)[ \\t]*+(?:CREATE(?:\\s+\\w+)?\\s+TABLE\\b|SELECT\\s+[\\w\"'])");
+      Pattern.compile(
+          "(?im)(?:^|;|\\*/)[ \\t]*+(?:CREATE(?:\\s+\\w+)?\\s+TABLE\\b|SELECT\\s+[\\w\"'])");
 
   @Mixin SqlAnswer sql;
   @Mixin ProductAnswer product;
@@ -60,7 +46,7 @@ public final class ViewsCommand extends FileCommand {
       paramLabel = "FILE",
       description =
           "Apply lines such as {\"insert\":\"R\",\"values\":[1,2]}, or those of wal2json, and print the result."
- + " For SQL on a pipe, also print each change of the result.")
+              + " For SQL on a pipe, also print each change of the result.")
   @Nullable String updates;
 
   @Option(names = "--explain", description = "Print the plan with the result.")
@@ -108,8 +94,7 @@ public final class ViewsCommand extends FileCommand {
       throw new InvalidInputException(
           "standard input can be read once: --updates - needs exactly one query, in a file");
     }
-    List<String> data =
-        new ArrayList<>(sql.loads().stream().map(SqlAnswer.Load::file).toList());
+    List<String> data = new ArrayList<>(sql.loads().stream().map(SqlAnswer.Load::file).toList());
     if (data.remove("-")
         && (data.contains("-")
             || "-".equals(updates)
@@ -118,7 +103,7 @@ public final class ViewsCommand extends FileCommand {
       throw new InvalidInputException(
           "standard input can be read once: --load TABLE=- needs all else in files, and one query");
     }
-    
+
     rows.forEach((relation, count) -> statistics = statistics.withRows(relation, count));
     rates.forEach((relation, rate) -> statistics = statistics.withUpdateRate(relation, rate));
     distinct.forEach(

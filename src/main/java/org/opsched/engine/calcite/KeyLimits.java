@@ -114,6 +114,10 @@ final class KeyLimits {
   }
 
   private boolean isKey(RelNode node, ImmutableBitSet columns) {
-    return Boolean.TRUE.equals(metadata.areColumnsUnique(node, columns));
+    try {
+      return Boolean.TRUE.equals(metadata.areColumnsUnique(node, columns));
+    } catch (RuntimeException unknownToCalcite) {
+      return false;
+    }
   }
 }

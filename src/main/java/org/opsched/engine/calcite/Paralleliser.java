@@ -109,6 +109,9 @@ public final class Paralleliser {
 
   /** Says which worker holds each partition of a table. Its scan then has one replica for each. */
   public Paralleliser withPartitions(List<String> qualifiedName, List<Integer> workerOfPartition) {
+    if (workerOfPartition.isEmpty()) {
+      throw new InvalidInputException(qualifiedName + " needs at least one partition");
+    }
     workerOfPartition.forEach(this::requireWorker);
     Map<List<String>, List<Integer>> more = new HashMap<>(partitions);
     more.put(List.copyOf(qualifiedName), List.copyOf(workerOfPartition));
@@ -202,10 +205,12 @@ public final class Paralleliser {
   }
 
   private static Layout fitting(Optional<Layout> layout) {
-    return layout.orElseThrow(
-        () ->
-            NoSolutionException.unknown(
-                "no plan was found whose stages fit the workers' memory", StopReason.COMPLETED));
+    return layout.orElseThrow(Paralleliser::nothingFits);
+  }
+
+  static NoSolutionException nothingFits() {
+    return NoSolutionException.unknown(
+        "no plan was found whose stages fit the workers' memory", StopReason.COMPLETED);
   }
 
   /** Takes a model unless one has been given. */

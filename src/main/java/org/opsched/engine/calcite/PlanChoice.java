@@ -8,6 +8,7 @@ import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 import org.opsched.graph.Schedule;
+import org.opsched.run.NoSolutionException;
 import org.opsched.solver.Schedulers;
 import org.opsched.solver.replication.Replication;
 
@@ -63,14 +64,31 @@ public final class PlanChoice {
 
   /**
    * Chooses by the predicted time of each candidate's {@link ParallelPlan}. A candidate keeps its
-   * own cost model unless the options have one, and a cap on time is for each.
+   * own cost model unless the options have one, and a cap on time is for each. One that does not
+   * fit the memory has an infinite time.
    */
   public static PlanChoice fastestRun(List<CalcitePlan> candidates, Paralleliser options) {
-    List<ParallelPlan> plans =
-        candidates.stream().map(plan -> options.orCostModel(plan.model).plan(plan.root())).toList();
-    List<Double> times = plans.stream().map(ParallelPlan::time).toList();
+    List<Optional<ParallelPlan>> plans =
+        candidates.stream().map(plan -> ifItFits(plan, options)).toList();
+    List<Double> times =
+        plans.stream()
+            .map(plan -> plan.map(ParallelPlan::time).orElse(Double.POSITIVE_INFINITY))
+            .toList();
     int best = best(candidates, times);
-    return new PlanChoice(candidates.get(best), null, null, plans.get(best), times);
+    return new PlanChoice(
+        candidates.get(best),
+        null,
+        null,
+        plans.get(best).orElseThrow(Paralleliser::nothingFits),
+        times);
+  }
+
+  private static Optional<ParallelPlan> ifItFits(CalcitePlan plan, Paralleliser options) {
+    try {
+      return Optional.of(options.orCostModel(plan.model).plan(plan.root()));
+    } catch (NoSolutionException tooLarge) {
+      return Optional.empty();
+    }
   }
 
   private static List<Double> inModelUnit(

@@ -2,12 +2,16 @@ package org.opsched.io.mip;
 
 import java.math.BigDecimal;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import org.opsched.InvalidInputException;
 import org.opsched.graph.Cluster;
 import org.opsched.graph.Constraints;
 import org.opsched.graph.FlowTable;
@@ -15,6 +19,7 @@ import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.Pipelines;
 import org.opsched.graph.PlacementProblem;
 import org.opsched.graph.Processor;
+import org.opsched.graph.Schedule;
 import org.opsched.io.mip.LinearModel.Domain;
 import org.opsched.io.mip.LinearModel.Sense;
 import org.opsched.io.mip.LinearModel.Sum;
@@ -25,8 +30,16 @@ import org.opsched.io.mip.LinearModel.Sum;
  * them.
  */
 public final class PlacementModel<V> {
-  /** Solvers fail on larger numbers, so those get a coarser unit, which the objective undoes. */
+  /** Solvers fail on larger numbers, so those get a coarser unit. */
   private static final int MAX_DIGITS = 7;
+
+  /**
+   * Solvers' tolerances are absolute, so the objective's coefficients stay between these powers of
+   * ten.
+   */
+  private static final int FINEST_UNIT = -3;
+
+  private static final int COARSEST_UNIT = 3;
 
   private final LinearModel model = new LinearModel();
   private final PlacementProblem<V> problem;
@@ -35,17 +48,38 @@ public final class PlacementModel<V> {
   private final BigDecimal unitOfTime;
   private final int processors;
 
-  private PlacementModel(PlacementProblem<V> problem, int decimals) {
+  /** More than the optimum, so that no edge needs to cost more; null if no such time is known. */
+  private final @Nullable BigDecimal prohibitive;
+
+  private PlacementModel(PlacementProblem<V> problem, int decimals, Consumer<String> warn) {
     this.problem = problem;
     graph = problem.graph();
+    OptionalLong serial = serialTime();
     long largest =
-        LongStream.concat(
-                LongStream.of(graph.totalCost()),
-                IntStream.range(0, graph.flowTable().size()).mapToLong(graph.flowTable()::cost))
-            .max()
-            .orElse(0);
-    this.decimals = Math.max(decimals, Long.toString(largest).length() - MAX_DIGITS);
-    unitOfTime = BigDecimal.ONE.scaleByPowerOfTen(this.decimals - decimals);
+        serial.orElseGet(
+            () ->
+                IntStream.range(0, graph.flowTable().size())
+                    .mapToLong(graph.flowTable()::cost)
+                    .reduce(graph.totalCost(), Math::max));
+    this.decimals = Math.max(0, Long.toString(largest).length() - MAX_DIGITS);
+    if (this.decimals > 0
+        && serial.isEmpty()
+        && graph.totalCost() > 0
+        && graph.totalCost() < largest / 1_000_000) {
+      throw new InvalidInputException(
+          "an edge costs over a million times as much as all operators, which is past a solver's tolerance;"
+              + " lower it, or keep its ends \"together\"");
+    }
+    prohibitive = serial.isPresent() ? inUnit(serial.getAsLong()).add(BigDecimal.ONE) : null;
+    int unit = this.decimals - decimals;
+    int kept = unit < FINEST_UNIT || unit > COARSEST_UNIT ? 0 : unit;
+    unitOfTime = BigDecimal.ONE.scaleByPowerOfTen(kept);
+    if (kept != unit) {
+      String note =
+          "multiply the optimum by 1e" + unit + " to get the response time in the file's unit";
+      model.comment(note);
+      warn.accept(note);
+    }
     processors =
         isSymmetric() && !problem.constraints().noIdle()
             ? Math.min(problem.processors(), Math.max(1, graph.operatorCount()))
@@ -54,9 +88,19 @@ public final class PlacementModel<V> {
         (1L + graph.operatorCount() + graph.flowTable().size()) * processors * 3);
   }
 
-  /** The costs have {@code decimals} more digits than the unit of the objective. */
-  public static <V> LinearModel of(PlacementProblem<V> problem, int decimals) {
-    PlacementModel<V> builder = new PlacementModel<>(problem, decimals);
+  /** Returns the time of all operators on the first processor, if the constraints allow that. */
+  private OptionalLong serialTime() {
+    Map<V, Integer> together = new HashMap<>();
+    graph.operators().forEach(operator -> together.put(operator, 0));
+    return problem.violations(together).isEmpty()
+        ? OptionalLong.of(Schedule.of(problem, together).responseTime())
+        : OptionalLong.empty();
+  }
+
+  /** The costs have {@code decimals} more digits than the file's unit. */
+  public static <V> LinearModel of(
+      PlacementProblem<V> problem, int decimals, Consumer<String> warn) {
+    PlacementModel<V> builder = new PlacementModel<>(problem, decimals, warn);
     builder.model.comment("The least response time. x_v_k = 1 puts operator v on processor k.");
     builder.limitLoads();
     builder.assign();
@@ -232,7 +276,10 @@ public final class PlacementModel<V> {
     for (int step = 0; step < steps.size() && price.signum() > 0; step++) {
       BigDecimal distance = steps.get(step);
       String cut = model.variable(Domain.REAL, "cut", flow, k, step);
-      load.plus(price.multiply(step == 0 ? distance : distance.subtract(steps.get(step - 1))), cut);
+      BigDecimal cost =
+          price.multiply(step == 0 ? distance : distance.subtract(steps.get(step - 1)));
+      load.plus(
+          prohibitive == null ? cost : cost.min(prohibitive.multiply(processor.speed())), cut);
       int[] nearer =
           step == 0 && steps.size() == cluster.distances().size()
               ? new int[] {k}

@@ -28,6 +28,12 @@ public class PlainModel extends Model {
   private static final int REGION_PROCESSORS = 16;
   private static final int MIN_REGION_PROCESSORS = 4;
 
+  /**
+   * Up to this size, branching on vertices proves more than a cover by pieces does for the same
+   * work.
+   */
+  private static final int ENUMERABLE = 16;
+
   @Override
   public Contraction reduceQuickly(Instance instance, Meter meter) {
     return WorthlessEdges.contract(instance.relaxation(), meter.slice(0));
@@ -129,7 +135,7 @@ public class PlainModel extends Model {
   @Override
   public List<Proof> open(Incumbent incumbent, long standard, Rng rng, Meter meter) {
     PieceCover cover = new PieceCover();
-    if (!cover.isOpen(incumbent)) {
+    if (incumbent.instance.size() <= ENUMERABLE || !cover.isOpen(incumbent)) {
       return List.of();
     }
     cover.advance(incumbent, meter.slice(Math.min(standard, meter.expectedWork()) / 3 * 2));

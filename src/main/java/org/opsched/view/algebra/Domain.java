@@ -1,16 +1,17 @@
 package org.opsched.view.algebra;
-import org.opsched.view.value.Type;
+
 import java.util.ArrayList;
-import org.opsched.view.model.Operation;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.opsched.view.model.Table;
-import org.opsched.view.model.Select;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.opsched.view.model.Expr;
-import java.util.stream.IntStream;
-import java.util.HashMap;
-import java.util.Set;
+import org.opsched.view.model.Operation;
+import org.opsched.view.model.Select;
+import org.opsched.view.model.Table;
+import org.opsched.view.value.Type;
 
 /**
  * The combinations of values with which a join's rows call a correlated sub-query.
@@ -35,15 +36,19 @@ final class Domain {
   Domain(FlatJoin outer, Set<Integer> variables, String name) {
     this.outer = outer;
     this.name = name;
-    outside = variables.stream().map(outer::valueOf).flatMap(outer::joinablePartsOf).distinct().toList();
+    outside =
+        variables.stream().map(outer::valueOf).flatMap(outer::joinablePartsOf).distinct().toList();
     inside =
         IntStream.range(0, outside.size())
-            .<Expr>mapToObj(at -> new Expr.Column(at, outside.get(at).toString(), outside.get(at).nullable()))
+            .<Expr>mapToObj(
+                at -> new Expr.Column(at, outside.get(at).toString(), outside.get(at).nullable()))
             .toList();
     for (int variable : variables) {
       values.put(
           variable,
-          outer.valueOf(variable).rewrite(part -> outside.contains(part) ? inside.get(outside.indexOf(part)) : null));
+          outer
+              .valueOf(variable)
+              .rewrite(part -> outside.contains(part) ? inside.get(outside.indexOf(part)) : null));
     }
     rows = outside.isEmpty() ? FlatJoin.ONE_ROW : outer.distinctValuesOf(outside);
   }
@@ -73,9 +78,13 @@ final class Domain {
     List<Select> both = List.of(rows, hasNoRow);
     FlatJoin join = new FlatJoin();
     List<Expr> keys = join.add(tableOf("the keys of " + name, both, inside.size()), both, false);
-    Expr alone = Expr.call(Operation.EQUAL, new Expr.Column(keys.size(), "rows", false), Expr.number(1));
+    Expr alone =
+        Expr.call(Operation.EQUAL, new Expr.Column(keys.size(), "rows", false), Expr.number(1));
     return join.select(
-        keys, List.of(Select.Aggregate.ROWS), alone, Stream.concat(inside.stream(), outputs.stream()).toList());
+        keys,
+        List.of(Select.Aggregate.ROWS),
+        alone,
+        Stream.concat(inside.stream(), outputs.stream()).toList());
   }
 
   /** Joins the sub-query's parts to the outer rows, and returns the columns after the domain's. */
@@ -95,18 +104,24 @@ final class Domain {
       String output = parts.get(0).outputs().get(at).toString();
       columns.add(
           new Table.Column(
-              output.matches("[^()]*") ? output.substring(output.lastIndexOf('.') + 1) : "column" + (at + 1),
+              output.matches("[^()]*")
+                  ? output.substring(output.lastIndexOf('.') + 1)
+                  : "column" + (at + 1),
               Type.of(Type.Kind.ANY),
               parts.stream().anyMatch(part -> part.outputs().get(at).nullable())));
     }
-    return new Table(name, columns, parts.size() == 1 ? keysOf(parts.get(0)) : List.of(), List.of());
+    return new Table(
+        name, columns, parts.size() == 1 ? keysOf(parts.get(0)) : List.of(), List.of());
   }
 
   /** Returns the outputs that tell the groups apart, if there are such, to guide estimates. */
   private static List<List<Integer>> keysOf(Select select) {
     List<Integer> shown =
-        select.outputs().stream().map(it -> it instanceof Expr.Column column ? column.index() : -1).toList();
-    List<Integer> key = IntStream.range(0, select.groupBy().size()).mapToObj(shown::indexOf).toList();
+        select.outputs().stream()
+            .map(it -> it instanceof Expr.Column column ? column.index() : -1)
+            .toList();
+    List<Integer> key =
+        IntStream.range(0, select.groupBy().size()).mapToObj(shown::indexOf).toList();
     return key.isEmpty() || key.contains(-1) ? List.of() : List.of(key);
   }
 }

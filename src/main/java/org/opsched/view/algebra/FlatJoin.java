@@ -1,24 +1,27 @@
 package org.opsched.view.algebra;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
-import org.opsched.view.model.Operation;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
-import org.opsched.view.model.Table;
 import java.util.stream.Stream;
-import org.opsched.view.model.SourceList;
+import org.jspecify.annotations.Nullable;
 import org.opsched.view.model.Expr;
-import java.util.HashMap;
+import org.opsched.view.model.Operation;
 import org.opsched.view.model.Select;
+import org.opsched.view.model.SourceList;
+import org.opsched.view.model.Table;
 
 /** The join of one {@link Select} while it is put together, and its value for each variable. */
 final class FlatJoin {
   /** The only row of a query with no FROM: a total over a union of nothing. */
   static final Select ONE_ROW =
       new Select(
-          List.of(new Select.Source("nothing", new Table("nothing", List.of(), List.of(), List.of()), List.of())),
+          List.of(
+              new Select.Source(
+                  "nothing", new Table("nothing", List.of(), List.of(), List.of()), List.of())),
           List.of(),
           List.of(),
           List.of(),
@@ -59,16 +62,19 @@ final class FlatJoin {
     return expr.replace(variable -> valueOf(variable.index())).withinLimit();
   }
 
-  Select select(List<Expr> groupBy, List<Select.Aggregate> aggregates, Expr copies, List<Expr> outputs) {
+  Select select(
+      List<Expr> groupBy, List<Select.Aggregate> aggregates, Expr copies, List<Expr> outputs) {
     if (sources.sources().isEmpty()) {
       add(new Table("one row", List.of(), List.of(), List.of()), List.of(ONE_ROW), false);
     }
-    return new Select(sources.sources(), List.copyOf(conditions), groupBy, aggregates, copies, outputs);
+    return new Select(
+        sources.sources(), List.copyOf(conditions), groupBy, aggregates, copies, outputs);
   }
 
   /** Returns the query for some values of each row, with their repetitions or without. */
   Select rowsOf(List<Expr> wanted, boolean distinct) {
-    List<Expr> keys = wanted.stream().filter(value -> !(value instanceof Expr.Literal)).distinct().toList();
+    List<Expr> keys =
+        wanted.stream().filter(value -> !(value instanceof Expr.Literal)).distinct().toList();
     List<Expr> outputs =
         wanted.stream()
             .map(
@@ -79,14 +85,22 @@ final class FlatJoin {
             .toList();
     return distinct
         ? select(keys, List.of(), Expr.Literal.TRUE, outputs)
-        : select(keys, List.of(Select.Aggregate.ROWS), new Expr.Column(keys.size(), "rows", false), outputs);
+        : select(
+            keys,
+            List.of(Select.Aggregate.ROWS),
+            new Expr.Column(keys.size(), "rows", false),
+            outputs);
   }
 
   private long sourcesOf(Expr expr) {
-    return expr.columns().mapToLong(column -> 1L << sourceOfColumn.get(column.index())).reduce(0, (a, b) -> a | b);
+    return expr.columns()
+        .mapToLong(column -> 1L << sourceOfColumn.get(column.index()))
+        .reduce(0, (a, b) -> a | b);
   }
 
-  /** Returns the largest parts of an expression that each read one source, and so can be joined on. */
+  /**
+   * Returns the largest parts of an expression that each read one source, and so can be joined on.
+   */
   Stream<Expr> joinablePartsOf(Expr expr) {
     return Long.bitCount(sourcesOf(expr)) == 1
         ? Stream.of(expr)
@@ -100,7 +114,8 @@ final class FlatJoin {
   Select distinctValuesOf(List<Expr> exprs) {
     long wanted = exprs.stream().mapToLong(this::sourcesOf).reduce(0, (a, b) -> a | b);
     long connected = connectedTo(wanted, ~dependent | (-1L >>> Long.numberOfLeadingZeros(wanted)));
-    long taken = Long.bitCount(wanted) > 1 || (connected & ~wanted & filtering()) != 0 ? connected : wanted;
+    long taken =
+        Long.bitCount(wanted) > 1 || (connected & ~wanted & filtering()) != 0 ? connected : wanted;
     FlatJoin copy = new FlatJoin();
     Map<Integer, Expr> moved = new HashMap<>();
     List<Select.Source> all = sources.sources();
@@ -112,8 +127,12 @@ final class FlatJoin {
         }
       }
     }
-    UnaryOperator<Expr> move = expr -> expr.replace(column -> Objects.requireNonNull(moved.get(column.index())));
-    conditions.stream().filter(it -> (sourcesOf(it) & ~taken) == 0).map(move).forEach(copy::require);
+    UnaryOperator<Expr> move =
+        expr -> expr.replace(column -> Objects.requireNonNull(moved.get(column.index())));
+    conditions.stream()
+        .filter(it -> (sourcesOf(it) & ~taken) == 0)
+        .map(move)
+        .forEach(copy::require);
     return copy.rowsOf(exprs.stream().map(move).toList(), true);
   }
 
@@ -129,9 +148,15 @@ final class FlatJoin {
     return reached;
   }
 
-  /** Returns the sources that have a condition of their own, or that are independent sub-queries. */
+  /**
+   * Returns the sources that have a condition of their own, or that are independent sub-queries.
+   */
   private long filtering() {
-    long found = conditions.stream().mapToLong(this::sourcesOf).filter(it -> Long.bitCount(it) == 1).reduce(0, (a, b) -> a | b);
+    long found =
+        conditions.stream()
+            .mapToLong(this::sourcesOf)
+            .filter(it -> Long.bitCount(it) == 1)
+            .reduce(0, (a, b) -> a | b);
     List<Select.Source> all = sources.sources();
     for (int source = 0; source < all.size(); source++) {
       found |= all.get(source).parts() == null ? 0 : 1L << source;

@@ -1,21 +1,22 @@
 package org.opsched.view.algebra;
-import java.util.HashMap;
-import java.util.Locale;
-import java.util.LinkedHashMap;
-import org.opsched.view.value.Type;
+
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.TreeSet;
 import java.util.Collections;
-import org.opsched.InvalidInputException;
-import org.opsched.view.model.Table;
-import org.opsched.view.model.Select;
-import java.util.stream.Stream;
-import org.opsched.view.model.Expr;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.opsched.InvalidInputException;
+import org.opsched.view.model.Expr;
+import org.opsched.view.model.Select;
+import org.opsched.view.model.Table;
+import org.opsched.view.value.Type;
 
 /**
  * Turns a tree of operators into joins of tables and of uncorrelated sub-queries.
@@ -31,7 +32,7 @@ public final class Lowering {
   private final Variables variables = new Variables();
 
   /** The uncorrelated sub-queries so far, by their outputs. Their uses share one upkeep. */
-  private final Map<Rel, Map<List<Integer>, Select>> shared = new IdentityHashMap<>();
+  private final IdentityHashMap<Rel, Map<List<Integer>, Select>> shared = new IdentityHashMap<>();
 
   private int subQueries;
 
@@ -74,10 +75,14 @@ public final class Lowering {
     List<Expr> columns = join.add(table, null, false);
     for (int place = 0; place < columns.size(); place++) {
       Table.Column column = table.columns().get(place);
-      if (needed.contains(scan.variables().get(place)) && (column.generated() || column.type().kind() == Type.Kind.OTHER)) {
+      if (needed.contains(scan.variables().get(place))
+          && (column.generated() || column.type().kind() == Type.Kind.OTHER)) {
         throw new InvalidInputException(
-            String.format("the query reads the column %s of %s, but %s is not supported in a view",
-                column.name(), table.name(), column.generated() ? "the expression that generates it" : column.type()));
+            String.format(
+                "the query reads the column %s of %s, but %s is not supported in a view",
+                column.name(),
+                table.name(),
+                column.generated() ? "the expression that generates it" : column.type()));
       }
       join.set(scan.variables().get(place), columns.get(place));
     }
@@ -86,7 +91,9 @@ public final class Lowering {
   private void addSubQuery(Rel rel, Set<Integer> needed, FlatJoin join) {
     if (++subQueries > MAX_SUB_QUERIES) {
       throw new InvalidInputException(
-          "the query, written out in full, passes the limit of " + MAX_SUB_QUERIES + " sub-queries");
+          "the query, written out in full, passes the limit of "
+              + MAX_SUB_QUERIES
+              + " sub-queries");
     }
     List<Integer> outputs = needed.stream().filter(variables.setBy(rel)::contains).toList();
     Domain domain = new Domain(join, variables.freeIn(rel), "sub-query " + subQueries);
@@ -96,7 +103,9 @@ public final class Lowering {
       List<Expr> nulls = Collections.nCopies(outputs.size(), Expr.Literal.NULL);
       columns = domain.close(List.of(matched, domain.wherever(matched, nulls)));
     } else if (rel instanceof Rel.Union union) {
-      columns = domain.close(union.inputs().stream().map(input -> select(input, outputs, domain)).toList());
+      columns =
+          domain.close(
+              union.inputs().stream().map(input -> select(input, outputs, domain)).toList());
     } else if (rel instanceof Rel.Group total && isCorrelatedTotal(total, domain)) {
       columns = addCorrelatedTotal(total, outputs, domain, join);
     } else {
@@ -112,7 +121,8 @@ public final class Lowering {
   }
 
   /** Grouped by its domain, a total lacks the combinations with no rows, which must be added. */
-  private List<Expr> addCorrelatedTotal(Rel.Group total, List<Integer> outputs, Domain domain, FlatJoin join) {
+  private List<Expr> addCorrelatedTotal(
+      Rel.Group total, List<Integer> outputs, Domain domain, FlatJoin join) {
     // HAVING is tested outside, or a group that fails it would pass for one with no rows.
     List<Expr> wanted = new ArrayList<>(outputsOf(total, outputs));
     boolean tested = !total.copies().equals(Expr.Literal.TRUE);
@@ -125,9 +135,13 @@ public final class Lowering {
         .forEach(
             (variable, aggregate) ->
                 ofNoRows.put(
-                    variable, aggregate.function() == Select.Function.COUNT ? Expr.number(0) : Expr.Literal.NULL));
+                    variable,
+                    aggregate.function() == Select.Function.COUNT
+                        ? Expr.number(0)
+                        : Expr.Literal.NULL));
     Select found = groups(total, Expr.Literal.TRUE, wanted, domain);
-    Select missing = domain.wherever(found, wanted.stream().map(it -> substitute(it, ofNoRows)).toList());
+    Select missing =
+        domain.wherever(found, wanted.stream().map(it -> substitute(it, ofNoRows)).toList());
     List<Expr> columns = domain.close(List.of(found, missing));
     if (tested) {
       join.require(columns.get(outputs.size()));
@@ -146,7 +160,9 @@ public final class Lowering {
   /** Returns the query for the domain's columns and then some variables. */
   private Select select(Rel rel, List<Integer> outputs, Domain domain) {
     Map<List<Integer>, Select> earlier =
-        domain.values().isEmpty() ? shared.computeIfAbsent(rel, unused -> new HashMap<>()) : new HashMap<>();
+        domain.values().isEmpty()
+            ? shared.computeIfAbsent(rel, unused -> new HashMap<>())
+            : new HashMap<>();
     Select select = earlier.get(outputs);
     if (select == null) {
       select =
@@ -161,15 +177,22 @@ public final class Lowering {
   private Select rows(Rel rel, List<Integer> outputs, Domain domain) {
     FlatJoin join = domain.open();
     add(rel, new TreeSet<>(outputs), join);
-    return join.rowsOf(Stream.concat(domain.columns().stream(), outputs.stream().map(join::valueOf)).toList(), false);
+    return join.rowsOf(
+        Stream.concat(domain.columns().stream(), outputs.stream().map(join::valueOf)).toList(),
+        false);
   }
 
   private Select groups(Rel.Group group, Expr copies, List<Expr> outputs, Domain domain) {
     Map<Integer, Select.Aggregate> used =
-        only(Variables.union(Variables.in(outputs), Variables.in(List.of(copies))), group.aggregates());
+        only(
+            Variables.union(Variables.in(outputs), Variables.in(List.of(copies))),
+            group.aggregates());
     List<Expr> arguments = used.values().stream().map(Select.Aggregate::argument).toList();
     FlatJoin join = domain.open();
-    add(group.input(), Variables.union(Variables.in(group.keys().values()), Variables.in(arguments)), join);
+    add(
+        group.input(),
+        Variables.union(Variables.in(group.keys().values()), Variables.in(arguments)),
+        join);
 
     List<Expr> groupBy = new ArrayList<>(domain.columns());
     List<Select.Aggregate> aggregates = new ArrayList<>();
@@ -179,7 +202,8 @@ public final class Lowering {
         .forEach(
             (variable, key) -> {
               Expr value = join.translate(key);
-              inGroup.put(variable, new Expr.Column(groupBy.size(), value.toString(), value.nullable()));
+              inGroup.put(
+                  variable, new Expr.Column(groupBy.size(), value.toString(), value.nullable()));
               groupBy.add(value);
             });
     used.forEach(
@@ -187,13 +211,19 @@ public final class Lowering {
           Select.Function function = aggregate.function();
           String name = function.name().toLowerCase(Locale.ROOT);
           inGroup.put(
-              variable, new Expr.Column(groupBy.size() + aggregates.size(), name, function != Select.Function.COUNT));
-          aggregates.add(new Select.Aggregate(function, join.translate(aggregate.argument()), aggregate.distinct()));
+              variable,
+              new Expr.Column(
+                  groupBy.size() + aggregates.size(), name, function != Select.Function.COUNT));
+          aggregates.add(
+              new Select.Aggregate(
+                  function, join.translate(aggregate.argument()), aggregate.distinct()));
         });
     return join.select(
         groupBy,
         aggregates,
         substitute(copies, inGroup),
-        Stream.concat(domain.columns().stream(), outputs.stream().map(it -> substitute(it, inGroup))).toList());
+        Stream.concat(
+                domain.columns().stream(), outputs.stream().map(it -> substitute(it, inGroup)))
+            .toList());
   }
 }

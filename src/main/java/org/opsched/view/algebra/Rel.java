@@ -1,19 +1,17 @@
 package org.opsched.view.algebra;
+
 import java.util.LinkedHashMap;
-import org.opsched.view.model.Expr;
 import java.util.List;
 import java.util.Map;
-import org.opsched.view.model.Table;
+import org.opsched.view.model.Expr;
 import org.opsched.view.model.Select;
+import org.opsched.view.model.Table;
 
 /**
  * A bag of rows that give values to variables. A variable is the index of an {@link Expr.Column}.
  * Any operator may read variables of the rows around it, which makes it correlated.
  */
 public sealed interface Rel {
-  /** One row with no variables. */
-  Rel UNIT = new Unit();
-
   /** Returns this with further variables. */
   default Rel extend(Map<Integer, Expr> definitions) {
     if (this instanceof Group group) {
@@ -24,7 +22,7 @@ public sealed interface Rel {
     return new Extend(this, definitions);
   }
 
-  /** The operator of {@link #UNIT}. */
+  /** One row with no variables. */
   record Unit() implements Rel {}
 
   /** A stored table, with a variable for each column. */
@@ -62,9 +60,14 @@ public sealed interface Rel {
 
     /** Returns groups that set the variables of their keys and aggregates. */
     public static Group of(
-        Rel input, Map<Integer, Expr> keys, Map<Integer, Select.Aggregate> aggregates, Expr copies) {
+        Rel input,
+        Map<Integer, Expr> keys,
+        Map<Integer, Select.Aggregate> aggregates,
+        Expr copies) {
       Map<Integer, Expr> outputs = new LinkedHashMap<>();
-      keys.forEach((variable, key) -> outputs.put(variable, new Expr.Column(variable, key.toString(), true)));
+      keys.forEach(
+          (variable, key) ->
+              outputs.put(variable, new Expr.Column(variable, key.toString(), true)));
       aggregates.forEach(
           (variable, aggregate) ->
               outputs.put(variable, new Expr.Column(variable, aggregate.function().name(), true)));
@@ -72,7 +75,9 @@ public sealed interface Rel {
     }
 
     private Expr inside(Expr overOutputs) {
-      return overOutputs.replace(column -> outputs.getOrDefault(column.index(), column)).withinLimit();
+      return overOutputs
+          .replace(column -> outputs.getOrDefault(column.index(), column))
+          .withinLimit();
     }
   }
 }

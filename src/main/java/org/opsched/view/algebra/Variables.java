@@ -1,20 +1,21 @@
 package org.opsched.view.algebra;
+
+import java.util.Collection;
 import java.util.IdentityHashMap;
-import org.opsched.view.model.Expr;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeSet;
-import org.opsched.view.model.Select;
-import java.util.Collection;
-import java.util.stream.Collectors;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.opsched.view.model.Expr;
+import org.opsched.view.model.Select;
 
 /** Finds the variables that an operator sets, and those that it reads from the rows around it. */
 public final class Variables {
   private record Summary(Set<Integer> set, Set<Integer> free) {}
 
   /** Operators may be shared, as a WITH query is by its uses. */
-  private final Map<Rel, Summary> known = new IdentityHashMap<>();
+  private final IdentityHashMap<Rel, Summary> known = new IdentityHashMap<>();
 
   public static Set<Integer> in(Collection<? extends Expr> exprs) {
     return exprs.stream()
@@ -30,7 +31,9 @@ public final class Variables {
   }
 
   static Set<Integer> minus(Collection<Integer> all, Set<Integer> some) {
-    return all.stream().filter(it -> !some.contains(it)).collect(Collectors.toCollection(TreeSet::new));
+    return all.stream()
+        .filter(it -> !some.contains(it))
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   public Set<Integer> setBy(Rel rel) {
@@ -58,7 +61,8 @@ public final class Variables {
     } else if (rel instanceof Rel.Filter filter) {
       return above(filter.input(), in(List.of(filter.condition())), Set.of());
     } else if (rel instanceof Rel.Extend extend) {
-      return above(extend.input(), in(extend.definitions().values()), extend.definitions().keySet());
+      return above(
+          extend.input(), in(extend.definitions().values()), extend.definitions().keySet());
     } else if (rel instanceof Rel.Padded padded) {
       return summaryOf(padded.input());
     } else if (rel instanceof Rel.Union union) {
@@ -66,7 +70,8 @@ public final class Variables {
       union.inputs().forEach(input -> free.addAll(freeIn(input)));
       return new Summary(Set.copyOf(union.variables()), free);
     } else if (rel instanceof Rel.Group group) {
-      List<Expr> arguments = group.aggregates().values().stream().map(Select.Aggregate::argument).toList();
+      List<Expr> arguments =
+          group.aggregates().values().stream().map(Select.Aggregate::argument).toList();
       Set<Integer> below = union(in(group.keys().values()), in(arguments));
       Set<Integer> after = union(in(group.outputs().values()), in(List.of(group.copies())));
       return new Summary(

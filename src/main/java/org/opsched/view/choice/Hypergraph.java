@@ -194,7 +194,9 @@ public final class Hypergraph {
   public boolean isThreshold(int variable, int atom) {
     List<Term> uses =
         terms.stream()
-            .filter(term -> !term.isLocal() && term.expr().columns().anyMatch(it -> it.index() == variable))
+            .filter(
+                term ->
+                    !term.isLocal() && term.expr().columns().anyMatch(it -> it.index() == variable))
             .toList();
     return !groupBy.contains(variable)
         && !variablesOf(all() & ~(1L << atom)).get(variable)

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  *     java.time.OffsetDateTime} or a {@link java.util.UUID}. A string may spell a value of any
  *     type, dates as in ISO 8601.
  */
-public record Change(boolean insertion, String table, List<@Nullable Object> values) implements TableChange {
+public record Change(boolean insertion, String table, List<@Nullable Object> values)
+    implements TableChange {
   /** Copies the list. */
   public Change {
     values = Collections.unmodifiableList(Arrays.asList(values.toArray()));

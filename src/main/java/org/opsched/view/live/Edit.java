@@ -1,8 +1,9 @@
 package org.opsched.view.live;
-import java.util.LinkedHashMap;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
+
 import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A change that names its columns, as a database's log does. Values are those of a {@link Change}.
@@ -19,7 +20,10 @@ import java.util.Collections;
  * @param values the new row; an update keeps the columns that it leaves out
  */
 public record Edit(
-    Action action, String table, Map<String, @Nullable Object> key, Map<String, @Nullable Object> values)
+    Action action,
+    String table,
+    Map<String, @Nullable Object> key,
+    Map<String, @Nullable Object> values)
     implements TableChange {
 
   /** What an edit does. */
@@ -40,14 +44,18 @@ public record Edit(
     return Collections.unmodifiableMap(new LinkedHashMap<String, @Nullable Object>(map));
   }
 
-  /** Returns an insertion, which must give the table's keys and the columns that the query reads. */
+  /**
+   * Returns an insertion, which must give the table's keys and the columns that the query reads.
+   */
   public static Edit insert(String table, Map<String, ? extends @Nullable Object> values) {
     return new Edit(Action.INSERT, table, Map.of(), copyOf(values));
   }
 
   /** Returns an update of the row with a key. It may set the key too. */
   public static Edit update(
-      String table, Map<String, ? extends @Nullable Object> key, Map<String, ? extends @Nullable Object> values) {
+      String table,
+      Map<String, ? extends @Nullable Object> key,
+      Map<String, ? extends @Nullable Object> values) {
     return new Edit(Action.UPDATE, table, copyOf(key), copyOf(values));
   }
 

@@ -47,10 +47,11 @@ public final class LiveOptions {
   }
 
   /**
-   * Sets whether rows are known to be valid. Then no rows or keys are kept, and only the columns that
-   * the query reads are checked against their types, which saves time and memory. A row that breaks
-   * a key is counted like any other, and an {@link Edit} must give the whole old row. The deletion of
-   * a row that is not there is refused only if the stored sums show it; no count falls below 0.
+   * Sets whether rows are known to be valid. Then no rows or keys are kept, and only the columns
+   * that the query reads are checked against their types, which saves time and memory. A row that
+   * breaks a key is counted like any other, and an {@link Edit} must give the whole old row. The
+   * deletion of a row that is not there is refused only if the stored sums show it; no count falls
+   * below 0.
    */
   public LiveOptions withTrustedRows(boolean trusted) {
     return new LiveOptions(memoryLimit, statistics, trusted);

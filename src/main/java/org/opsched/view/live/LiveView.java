@@ -1,32 +1,30 @@
 package org.opsched.view.live;
-import org.opsched.view.sql.SqlViews;
-import java.util.Arrays;
-import org.opsched.view.upkeep.QueryUpkeep;
-import org.opsched.view.value.Type;
-import org.opsched.view.model.Schema;
-import java.util.Optional;
-import java.util.function.Predicate;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 import org.opsched.view.model.Definition;
 import org.opsched.view.model.ProductTypes;
+import org.opsched.view.model.Schema;
 import org.opsched.view.model.Table;
-import org.opsched.view.query.Constant;
 import org.opsched.view.query.Query;
 import org.opsched.view.query.Relation;
+import org.opsched.view.sql.SqlViews;
 import org.opsched.view.upkeep.Load;
-import org.opsched.view.upkeep.SelectUpkeep;
+import org.opsched.view.upkeep.QueryUpkeep;
 import org.opsched.view.upkeep.SelectUpkeep.Copies;
 import org.opsched.view.upkeep.TableGuard;
 import org.opsched.view.upkeep.Workspace;
+import org.opsched.view.value.Type;
 
 /**
  * Keeps a query's result up to date in memory as its tables change. Thread-safe.
@@ -59,9 +57,12 @@ public final class LiveView {
   /** Whether the views have yet to catch up, as at the start and after a load. */
   private boolean behind = true;
 
-  private LiveView(Definition definition, @Nullable ProductTypes productTypes, LiveOptions options) {
+  private LiveView(
+      Definition definition, @Nullable ProductTypes productTypes, LiveOptions options) {
     this.definition = definition;
-    workspace = new Workspace(definition, options.statistics(), options.memoryLimit(), options.trustedRows());
+    workspace =
+        new Workspace(
+            definition, options.statistics(), options.memoryLimit(), options.trustedRows());
     upkeep = workspace.query();
     transaction = new Transaction(workspace, productTypes);
     showsAsKept =
@@ -128,7 +129,10 @@ public final class LiveView {
   }
 
   private List<String> namesOf(String table, Predicate<Table.Column> wanted) {
-    return definition.schema().table(table).columns().stream().filter(wanted).map(Table.Column::name).toList();
+    return definition.schema().table(table).columns().stream()
+        .filter(wanted)
+        .map(Table.Column::name)
+        .toList();
   }
 
   /**
@@ -143,12 +147,16 @@ public final class LiveView {
       return workspace.guardOf(declared.get()).isRead();
     }
     Optional<String> namesake =
-        schema.find(Schema.bare(table)).filter(it -> workspace.guardOf(it).isRead()).map(Table::name);
+        schema
+            .find(Schema.bare(table))
+            .filter(it -> workspace.guardOf(it).isRead())
+            .map(Table::name);
     if (namesake.isPresent() || !schema.partitioned().isEmpty()) {
       throw new InvalidInputException(
           table
               + " is not declared, but could be "
-              + namesake.orElseGet(() -> "a new partition of " + String.join(" or ", schema.partitioned()))
+              + namesake.orElseGet(
+                  () -> "a new partition of " + String.join(" or ", schema.partitioned()))
               + "; declare it by that name, or leave it out of the log");
     }
     return false;
@@ -260,7 +268,8 @@ public final class LiveView {
     }
     @Nullable Object[] shown = new Object[definition.names().size()];
     Arrays.setAll(
-        shown, at -> definition.types().get(at).show(copies.row().get(at), definition.schema().zone()));
+        shown,
+        at -> definition.types().get(at).show(copies.row().get(at), definition.schema().zone()));
     return Collections.unmodifiableList(Arrays.asList(shown));
   }
 

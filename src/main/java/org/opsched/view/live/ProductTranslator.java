@@ -1,10 +1,7 @@
 package org.opsched.view.live;
-import org.opsched.view.value.SessionZone;
-import org.opsched.view.value.Type;
-import org.opsched.view.model.Schema;
-import java.util.Collections;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +11,7 @@ import org.opsched.InvalidInputException;
 import org.opsched.view.model.Definition;
 import org.opsched.view.model.Expr;
 import org.opsched.view.model.Operation;
+import org.opsched.view.model.Schema;
 import org.opsched.view.model.Select;
 import org.opsched.view.model.SourceList;
 import org.opsched.view.model.Table;
@@ -24,6 +22,8 @@ import org.opsched.view.query.Relation;
 import org.opsched.view.query.Term;
 import org.opsched.view.query.Value;
 import org.opsched.view.query.Variable;
+import org.opsched.view.value.SessionZone;
+import org.opsched.view.value.Type;
 
 /** Writes a product as SELECT groups, SUM(values) ... HAVING SUM(values) &lt;&gt; 0. */
 final class ProductTranslator {
@@ -85,10 +85,11 @@ final class ProductTranslator {
             sources.sources(),
             conditions,
             query.groupBy().stream().map(this::exprOf).toList(),
-List.of(Select.Aggregate.of(Select.Function.SUM, product)),
+            List.of(Select.Aggregate.of(Select.Function.SUM, product)),
             Expr.call(Operation.NOT_EQUAL, outputs.get(outputs.size() - 1), Expr.number(0)),
             outputs);
-    Schema schema = new Schema(List.copyOf(tables.values()), tables, List.of(), false, new SessionZone(null));
+    Schema schema =
+        new Schema(List.copyOf(tables.values()), tables, List.of(), false, new SessionZone(null));
     List<Type> types = Collections.nCopies(names.size(), Type.of(Type.Kind.ANY));
     return new Definition(schema, select, names, types, List.of(), 0, Long.MAX_VALUE);
   }

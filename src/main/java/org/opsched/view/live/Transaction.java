@@ -1,14 +1,15 @@
 package org.opsched.view.live;
-import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
 import java.util.List;
-import org.opsched.view.upkeep.Workspace;
-import org.opsched.view.model.Schema;
+import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
-import org.opsched.view.upkeep.TableGuard;
+import org.opsched.view.model.ProductTypes;
+import org.opsched.view.model.Schema;
 import org.opsched.view.query.Constant;
 import org.opsched.view.upkeep.Row;
-import org.opsched.view.model.ProductTypes;
+import org.opsched.view.upkeep.TableGuard;
+import org.opsched.view.upkeep.Workspace;
 
 /** Applies changes one after another, and can take all of them back. */
 final class Transaction {
@@ -48,7 +49,11 @@ final class Transaction {
         String table = guard.table().name();
         if (!Schema.bare(name).equalsIgnoreCase(Schema.bare(table))) {
           throw new InvalidInputException(
-              "the view does not know which rows of " + table + " lie in " + name + ", to truncate it");
+              "the view does not know which rows of "
+                  + table
+                  + " lie in "
+                  + name
+                  + ", to truncate it");
         }
         guard.all().forEach(row -> step(guard, row, false));
       }

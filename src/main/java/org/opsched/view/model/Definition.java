@@ -1,11 +1,11 @@
 package org.opsched.view.model;
-import org.opsched.view.value.Values;
-import org.opsched.view.value.Type;
 
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.opsched.view.value.Type;
+import org.opsched.view.value.Values;
 
 /**
  * A view: tables, a query, and how its result is read.

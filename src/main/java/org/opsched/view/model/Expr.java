@@ -1,16 +1,16 @@
 package org.opsched.view.model;
-import org.opsched.view.value.Values;
-import java.util.Deque;
-import org.opsched.InvalidInputException;
-import java.util.ArrayDeque;
 
 import java.math.BigDecimal;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.opsched.InvalidInputException;
+import org.opsched.view.value.Values;
 
 /**
  * An expression over a row of {@link Values}. Evaluation never fails, so a change that has been
@@ -182,7 +182,11 @@ public sealed interface Expr {
       Object best = null;
       for (Expr operand : operands) {
         Object value = operand.evaluate(row);
-        best = best == null || (value != null && sign * Integer.signum(Values.compare(value, best)) > 0) ? value : best;
+        best =
+            best == null
+                    || (value != null && sign * Integer.signum(Values.compare(value, best)) > 0)
+                ? value
+                : best;
       }
       return best;
     }
@@ -256,7 +260,9 @@ public sealed interface Expr {
 
     @Override
     public String toString() {
-      return operands.stream().map(Expr::toString).collect(Collectors.joining(", ", routine + "(", ")"));
+      return operands.stream()
+          .map(Expr::toString)
+          .collect(Collectors.joining(", ", routine + "(", ")"));
     }
   }
 }

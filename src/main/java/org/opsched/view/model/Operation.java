@@ -1,4 +1,5 @@
 package org.opsched.view.model;
+
 import java.math.BigDecimal;
 import org.opsched.view.value.Values;
 

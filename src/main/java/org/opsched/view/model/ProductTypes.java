@@ -116,7 +116,9 @@ public final class ProductTypes {
     keep();
   }
 
-  /** Does the same for a tuple that may yet be refused. Call {@link #keep} or {@link #forget} next. */
+  /**
+   * Does the same for a tuple that may yet be refused. Call {@link #keep} or {@link #forget} next.
+   */
   public void admitOnTrial(String relation, List<Constant> tuple) {
     Relation use = query.firstUse(relation);
     List<Variable> columns = use.variables();

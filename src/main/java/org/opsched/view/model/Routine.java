@@ -1,15 +1,16 @@
 package org.opsched.view.model;
-import java.time.LocalDateTime;
-import org.opsched.view.value.Interval;
+
 import java.math.BigDecimal;
-import org.apache.commons.lang3.StringUtils;
 import java.time.DateTimeException;
-import java.time.ZoneId;
 import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
+import org.opsched.view.value.Interval;
 
 /**
  * A function of values. It gives null where PostgreSQL would stop with an error, and is not called
@@ -78,7 +79,10 @@ public record Routine(String signature, Body body) {
       return value instanceof Integer || value instanceof Long
           ? BigDecimal.valueOf(((Number) value).longValue())
           : value;
-    } catch (ArithmeticException | DateTimeException | InvalidInputException | NumberFormatException errorInPostgres) {
+    } catch (ArithmeticException
+        | DateTimeException
+        | InvalidInputException
+        | NumberFormatException errorInPostgres) {
       return null;
     }
   }

@@ -1,10 +1,11 @@
 package org.opsched.view.model;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.opsched.InvalidInputException;
-import java.util.Optional;
-import java.util.List;
 import org.opsched.view.value.SessionZone;
-import java.util.Map;
 
 /**
  * The tables of a view, and the names by which changes reach them.
@@ -25,7 +26,11 @@ public record Schema(
     if (exact != null || !ignoresCase) {
       return Optional.ofNullable(exact);
     }
-    return names.keySet().stream().filter(name::equalsIgnoreCase).sorted().findFirst().map(names::get);
+    return names.keySet().stream()
+        .filter(name::equalsIgnoreCase)
+        .sorted()
+        .findFirst()
+        .map(names::get);
   }
 
   /** Returns a table, or throws {@link InvalidInputException}. */
@@ -37,7 +42,9 @@ public record Schema(
                     tables.stream()
                         .map(Table::name)
                         .sorted(String.CASE_INSENSITIVE_ORDER)
-                        .collect(Collectors.joining(", ", "there is no table " + name + "; the tables are ", ""))));
+                        .collect(
+                            Collectors.joining(
+                                ", ", "there is no table " + name + "; the tables are ", ""))));
   }
 
   /** Returns a table's name without its schema. */

@@ -1,4 +1,5 @@
 package org.opsched.view.model;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +24,8 @@ public record Select(
   /**
    * One use of a table. Tables and sub-queries are told apart by identity, and may be shared.
    *
-   * @param parts null for a stored table; otherwise the sub-queries whose rows together stand in for
-   *     one, and whose outputs may go on past its columns
+   * @param parts null for a stored table; otherwise the sub-queries whose rows together stand in
+   *     for one, and whose outputs may go on past its columns
    */
   public record Source(String alias, Table table, @Nullable List<Select> parts) {}
 

@@ -1,10 +1,8 @@
 package org.opsched.view.model;
-import org.opsched.view.value.Type;
 
 import java.util.List;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import org.opsched.InvalidInputException;
+import org.opsched.view.value.Type;
 
 /**
  * A table's declaration.
@@ -34,5 +32,4 @@ public record Table(
   public String namesOf(List<Integer> places) {
     return places.stream().map(at -> columns.get(at).name()).collect(Collectors.joining(", "));
   }
-
-  }
+}

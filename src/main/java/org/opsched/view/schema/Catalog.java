@@ -1,28 +1,29 @@
 package org.opsched.view.schema;
-import java.util.Comparator;
-import org.apache.commons.lang3.StringUtils;
-import org.opsched.view.value.Type;
-import java.util.List;
-import org.opsched.view.model.Table;
-import java.util.HashMap;
-import org.opsched.view.syntax.Lexer;
-import org.opsched.view.model.Schema;
-import java.util.Objects;
+
 import java.util.ArrayList;
-import java.util.Map;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import org.opsched.view.syntax.Token;
-import java.util.Optional;
-import org.opsched.view.syntax.Tokens;
-import org.opsched.InvalidInputException;
-import org.opsched.view.syntax.TypeName;
-import java.util.LinkedHashMap;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import org.opsched.view.value.SessionZone;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
+import org.opsched.InvalidInputException;
+import org.opsched.view.model.Schema;
+import org.opsched.view.model.Table;
+import org.opsched.view.syntax.Lexer;
+import org.opsched.view.syntax.Token;
+import org.opsched.view.syntax.Tokens;
+import org.opsched.view.syntax.TypeName;
+import org.opsched.view.value.SessionZone;
+import org.opsched.view.value.Type;
 
 /** What a script declares, and which of its tables a query has read. */
 public final class Catalog {
@@ -39,7 +40,9 @@ public final class Catalog {
   public Catalog(String text) {
     Lexer lexer = new Lexer(text);
     Script script = new Script(this);
-    for (Tokens statement = lexer.nextStatement(); statement != null; statement = lexer.nextStatement()) {
+    for (Tokens statement = lexer.nextStatement();
+        statement != null;
+        statement = lexer.nextStatement()) {
       script.read(statement);
     }
     for (Declared declared : relations.all()) {
@@ -52,7 +55,10 @@ public final class Catalog {
   /** Returns the view of a name or, without one, the script's only SELECT or else its only view. */
   public Declared.View query(@Nullable String name) {
     List<Declared.View> views =
-        relations.all().stream().filter(Declared.View.class::isInstance).map(Declared.View.class::cast).toList();
+        relations.all().stream()
+            .filter(Declared.View.class::isInstance)
+            .map(Declared.View.class::cast)
+            .toList();
     String all = views.stream().map(Declared.View::name).collect(Collectors.joining(", "));
     if (name != null) {
       String schema = name.contains(".") ? StringUtils.substringBefore(name, ".") : "";
@@ -61,7 +67,11 @@ public final class Catalog {
           .filter(Declared.View.class::isInstance)
           .map(Declared.View.class::cast)
           .orElseThrow(
-              () -> new InvalidInputException("there is no view " + name + (views.isEmpty() ? "" : "; the views are " + all)));
+              () ->
+                  new InvalidInputException(
+                      "there is no view "
+                          + name
+                          + (views.isEmpty() ? "" : "; the views are " + all)));
     } else if (queries.size() > 1) {
       throw queries.get(1).peek().error("a file holds one SELECT, and this is a second");
     } else if (queries.size() == 1) {
@@ -72,12 +82,15 @@ public final class Catalog {
     throw new InvalidInputException(
         views.isEmpty()
             ? "there is no SELECT; a view is CREATE TABLE statements and one SELECT"
-            : "there are several views (" + all + "); pick one with --view or LiveView.ofView, or add a SELECT");
+            : "there are several views ("
+                + all
+                + "); pick one with --view or LiveView.ofView, or add a SELECT");
   }
 
   public SessionZone newSessionZone() {
     Token setting = zone;
-    return new SessionZone(setting == null ? null : setting.locate(() -> SessionZone.named(setting.text())));
+    return new SessionZone(
+        setting == null ? null : setting.locate(() -> SessionZone.named(setting.text())));
   }
 
   public Type typeOf(TypeName written) {
@@ -89,7 +102,11 @@ public final class Catalog {
   }
 
   ObjectName newName(List<Token> path) {
-    String first = searchPath.stream().filter(it -> !it.isEmpty() && !it.equals("$user")).findFirst().orElse(ObjectName.PUBLIC);
+    String first =
+        searchPath.stream()
+            .filter(it -> !it.isEmpty() && !it.equals("$user"))
+            .findFirst()
+            .orElse(ObjectName.PUBLIC);
     return new ObjectName(path.size() > 1 ? schemaOf(path) : first, path.get(path.size() - 1));
   }
 
@@ -129,7 +146,9 @@ public final class Catalog {
   }
 
   private String nameOf(TableDeclaration table) {
-    return relations.hasTwin(table.name) ? table.name.qualify(table.name.name()) : table.name.toString();
+    return relations.hasTwin(table.name)
+        ? table.name.qualify(table.name.name())
+        : table.name.toString();
   }
 
   private Table tableOf(TableDeclaration table) {
@@ -138,33 +157,51 @@ public final class Catalog {
     }
     List<Table.Column> columns = new ArrayList<>();
     for (TableDeclaration.Column column : table.columns) {
-      boolean twin = table.columns.stream().filter(it -> it.name.text().equalsIgnoreCase(column.name.text())).count() > 1;
+      boolean twin =
+          table.columns.stream()
+                  .filter(it -> it.name.text().equalsIgnoreCase(column.name.text()))
+                  .count()
+              > 1;
       columns.add(
           new Table.Column(
               twin ? column.name.name() : column.name.text(),
-              column.foreignCollation == null ? typeOf(column.type) : Type.other("the collation " + column.foreignCollation),
-              column.formula != null || (column.nullable && !table.primaryKey().contains(columns.size())),
+              column.foreignCollation == null
+                  ? typeOf(column.type)
+                  : Type.other("the collation " + column.foreignCollation),
+              column.formula != null
+                  || (column.nullable && !table.primaryKey().contains(columns.size())),
               column.formula != null));
     }
     List<List<Integer>> keys =
         table.keys.stream()
-            .sorted(Comparator.comparingInt(key -> key.name().equals(table.replicaIdentity) ? 0 : key.primary() ? 1 : 2))
-            .filter(key -> table.placesOf(key.columns()).stream().map(columns::get).allMatch(it -> canBeKept(it, key, table)))
+            .sorted(
+                Comparator.comparingInt(
+                    key -> key.name().equals(table.replicaIdentity) ? 0 : key.primary() ? 1 : 2))
+            .filter(
+                key ->
+                    table.placesOf(key.columns()).stream()
+                        .map(columns::get)
+                        .allMatch(it -> canBeKept(it, key, table)))
             .map(key -> table.placesOf(key.columns()))
             .distinct()
             .toList();
     List<Table.Reference> references = new ArrayList<>();
     for (TableDeclaration.ForeignKey key : table.foreignKeys) {
       // A file may leave out a table that is only referred to.
-      findTable(key.table()).ifPresent(to -> references.add(new Table.Reference(table.placesOf(key.columns()), nameOf(to))));
+      findTable(key.table())
+          .ifPresent(
+              to -> references.add(new Table.Reference(table.placesOf(key.columns()), nameOf(to))));
     }
     return new Table(nameOf(table), columns, keys, references);
   }
 
   /** A key on a type that we do not know is worth keeping only to name rows by. */
-  private static boolean canBeKept(Table.Column column, TableDeclaration.Key key, TableDeclaration table) {
+  private static boolean canBeKept(
+      Table.Column column, TableDeclaration.Key key, TableDeclaration table) {
     return !column.generated()
-        && (key.primary() || key.name().equals(table.replicaIdentity) || column.type().kind() != Type.Kind.OTHER);
+        && (key.primary()
+            || key.name().equals(table.replicaIdentity)
+            || column.type().kind() != Type.Kind.OTHER);
   }
 
   /** Returns the tables, once the query has been read. A partition's rows go to what it reads. */
@@ -176,7 +213,9 @@ public final class Catalog {
           Table table = Objects.requireNonNull(tables.get(receiverOf(declaration)));
           names.put(own.name(), table);
           names.put(declaration.name.schema() + "." + declaration.name.name(), table);
-          bareNames.computeIfAbsent(Schema.bare(own.name()), unused -> new ArrayList<>()).add(table);
+          bareNames
+              .computeIfAbsent(Schema.bare(own.name()), unused -> new ArrayList<>())
+              .add(table);
         });
     bareNames.forEach(
         (name, namesakes) -> {
@@ -184,15 +223,23 @@ public final class Catalog {
             names.putIfAbsent(name, namesakes.get(0));
           }
         });
-    List<String> partitioned = read.stream().filter(table -> table.partitioned).map(this::nameOf).toList();
+    List<String> partitioned =
+        read.stream().filter(table -> table.partitioned).map(this::nameOf).toList();
     return new Schema(List.copyOf(tables.values()), names, partitioned, true, sessionZone);
   }
 
   private TableDeclaration receiverOf(TableDeclaration table) {
     List<TableDeclaration> readers =
-        Stream.iterate(table, Objects::nonNull, child -> child.partitionOf).limit(tables.size()).filter(read::contains).toList();
+        Stream.iterate(table, Objects::nonNull, child -> child.partitionOf)
+            .limit(tables.size())
+            .filter(read::contains)
+            .toList();
     if (readers.size() > 1) {
-      throw table.name.token().unsupported("reading both " + readers.get(1).name + " and its partition " + readers.get(0).name);
+      throw table
+          .name
+          .token()
+          .unsupported(
+              "reading both " + readers.get(1).name + " and its partition " + readers.get(0).name);
     }
     return readers.isEmpty() ? table : readers.get(0);
   }

@@ -1,7 +1,8 @@
 package org.opsched.view.schema;
+
+import java.util.List;
 import org.opsched.view.syntax.Token;
 import org.opsched.view.syntax.Tokens;
-import java.util.List;
 
 /** What a query can read from. */
 public sealed interface Declared permits Declared.View, TableDeclaration {
@@ -10,5 +11,6 @@ public sealed interface Declared permits Declared.View, TableDeclaration {
    *
    * @param columns the names of its first columns, if it lists them
    */
-  record View(String name, List<Token> columns, Tokens query, boolean materialized) implements Declared {}
+  record View(String name, List<Token> columns, Tokens query, boolean materialized)
+      implements Declared {}
 }

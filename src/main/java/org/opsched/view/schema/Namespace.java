@@ -1,10 +1,11 @@
 package org.opsched.view.schema;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 
 /** Things with names in schemas, found as PostgreSQL would find them. */
 final class Namespace<T> {
@@ -31,7 +32,10 @@ final class Namespace<T> {
 
   /** Returns whether another thing of the schema has this name but for its letter case. */
   boolean hasTwin(ObjectName name) {
-    return namesakes(name.name()).stream().filter(it -> it.getKey().schema().equals(name.schema())).count() > 1;
+    return namesakes(name.name()).stream()
+            .filter(it -> it.getKey().schema().equals(name.schema()))
+            .count()
+        > 1;
   }
 
   /**
@@ -40,14 +44,20 @@ final class Namespace<T> {
    */
   Optional<T> find(String schema, String name, List<String> path) {
     List<Map.Entry<ObjectName, T>> candidates =
-        namesakes(name).stream().filter(it -> schema.isEmpty() || it.getKey().schema().equalsIgnoreCase(schema)).toList();
+        namesakes(name).stream()
+            .filter(it -> schema.isEmpty() || it.getKey().schema().equalsIgnoreCase(schema))
+            .toList();
     return (schema.isEmpty() ? path : List.of(schema))
         .stream()
-        .flatMap(
-            within ->
-                candidates.stream().filter(it -> it.getKey().schema().equals(within) && it.getKey().name().equals(name)))
-        .findFirst()
-        .or(() -> candidates.size() == 1 ? Optional.of(candidates.get(0)) : Optional.empty())
-        .map(Map.Entry::getValue);
+            .flatMap(
+                within ->
+                    candidates.stream()
+                        .filter(
+                            it ->
+                                it.getKey().schema().equals(within)
+                                    && it.getKey().name().equals(name)))
+            .findFirst()
+            .or(() -> candidates.size() == 1 ? Optional.of(candidates.get(0)) : Optional.empty())
+            .map(Map.Entry::getValue);
   }
 }

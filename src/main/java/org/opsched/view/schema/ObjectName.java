@@ -1,4 +1,5 @@
 package org.opsched.view.schema;
+
 import org.opsched.view.syntax.Token;
 
 /** The name of a table, view or type, as PostgreSQL stores it and as it was spelt. */

@@ -1,11 +1,12 @@
 package org.opsched.view.schema;
-import org.opsched.view.syntax.TypeName;
-import java.util.Locale;
-import org.opsched.view.syntax.Token;
-import java.util.Optional;
-import org.opsched.view.syntax.Tokens;
-import org.opsched.view.value.Type;
+
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.opsched.view.syntax.Token;
+import org.opsched.view.syntax.Tokens;
+import org.opsched.view.syntax.TypeName;
+import org.opsched.view.value.Type;
 
 /**
  * Reads a script's statements into a {@link Catalog}. It passes over those that cannot alter a
@@ -20,7 +21,8 @@ final class Script {
 
   void read(Tokens statement) {
     Token first = statement.peek();
-    if (statement.isAt("SELECT", "pg_catalog", ".") && statement.peek(3).isAny("set_config", "setval")) {
+    if (statement.isAt("SELECT", "pg_catalog", ".")
+        && statement.peek(3).isAny("set_config", "setval")) {
       requireNoSecondStatement(statement);
     } else if (first.isAny("SELECT", "WITH", "VALUES", "TABLE", "(")) {
       catalog.queries.add(statement);
@@ -32,7 +34,8 @@ final class Script {
     } else if (statement.take("ALTER", "TYPE")) {
       ObjectName name = catalog.newName(statement.path());
       if (!statement.isAt("OWNER")) {
-        catalog.types.declare(name, () -> Type.other("a type changed by ALTER TYPE (" + name + ")"));
+        catalog.types.declare(
+            name, () -> Type.other("a type changed by ALTER TYPE (" + name + ")"));
       }
     } else if (statement.take("ALTER", "DATABASE") || first.is("SET")) {
       requireNoSecondStatement(statement);
@@ -40,12 +43,17 @@ final class Script {
         statement.skip();
       }
       set(statement);
-    } else if (statement.take("DROP", "TABLE") || statement.take("DROP", "VIEW") || statement.take("DROP", "MATERIALIZED", "VIEW")) {
+    } else if (statement.take("DROP", "TABLE")
+        || statement.take("DROP", "VIEW")
+        || statement.take("DROP", "MATERIALIZED", "VIEW")) {
       statement.take("IF", "EXISTS");
-      statement.list(statement::path).forEach(path -> catalog.relations.remove(catalog.newName(path)));
+      statement
+          .list(statement::path)
+          .forEach(path -> catalog.relations.remove(catalog.newName(path)));
     } else if (first.isAny("INSERT", "UPDATE", "DELETE", "COPY", "MERGE", "TRUNCATE")) {
       throw first.error("found " + first + ", but rows are loaded apart; dump with --schema-only");
-    } else if (first.isAny("COMMENT", "DROP", "RESET", "BEGIN", "START", "COMMIT", "END", "REFRESH", "ANALYZE")) {
+    } else if (first.isAny(
+        "COMMENT", "DROP", "RESET", "BEGIN", "START", "COMMIT", "END", "REFRESH", "ANALYZE")) {
       requireNoSecondStatement(statement);
     } else if (!first.isAny("ALTER", "GRANT", "REVOKE", "SECURITY")) {
       throw statement.expected("one of PostgreSQL's statements, such as CREATE TABLE or SELECT");
@@ -65,7 +73,8 @@ final class Script {
   private void set(Tokens statement) {
     statement.takeAny("SESSION", "LOCAL");
     Token at = statement.peek();
-    String setting = statement.take("TIME", "ZONE") ? "timezone" : at.text().toLowerCase(Locale.ROOT);
+    String setting =
+        statement.take("TIME", "ZONE") ? "timezone" : at.text().toLowerCase(Locale.ROOT);
     if (statement.peek(1).isAny("TO", "=")) {
       statement.next();
       statement.next();
@@ -74,7 +83,8 @@ final class Script {
       catalog.zone = statement.next();
     } else if (setting.equals("search_path")) {
       catalog.searchPath = statement.list(() -> statement.next().name());
-    } else if (setting.equals("standard_conforming_strings") && statement.peek().text().equalsIgnoreCase("off")) {
+    } else if (setting.equals("standard_conforming_strings")
+        && statement.peek().text().equalsIgnoreCase("off")) {
       throw at.unsupported("standard_conforming_strings = off");
     }
   }
@@ -96,8 +106,10 @@ final class Script {
     } else if (statement.take("TYPE")) {
       ObjectName name = catalog.newName(statement.path());
       if (statement.take("AS", "ENUM") && !statement.isAt("(", ")")) {
-        List<String> labels = statement.parenthesised(() -> statement.list(() -> statement.next().text()));
-        catalog.types.declare(name, () -> new Type(Type.Kind.ENUM, name.toString(), Type.NONE, Type.NONE, labels));
+        List<String> labels =
+            statement.parenthesised(() -> statement.list(() -> statement.next().text()));
+        catalog.types.declare(
+            name, () -> new Type(Type.Kind.ENUM, name.toString(), Type.NONE, Type.NONE, labels));
       }
     } else if (statement.take("DOMAIN")) {
       ObjectName name = catalog.newName(statement.path());
@@ -120,7 +132,9 @@ final class Script {
     while (!statement.take("AS")) {
       statement.skip();
     }
-    if (!catalog.relations.put(name, new Declared.View(name.toString(), columns, statement, materialized)) && !replaces) {
+    if (!catalog.relations.put(
+            name, new Declared.View(name.toString(), columns, statement, materialized))
+        && !replaces) {
       throw name.token().error(name + " is declared twice");
     }
   }
@@ -132,8 +146,8 @@ final class Script {
       throw table.name.token().error(table.name + " is declared twice");
     }
     if (!statement.mentions("AS") || statement.isAt("(")) {
- requireNoSecondStatement(statement);
- }
+      requireNoSecondStatement(statement);
+    }
     if (statement.take("PARTITION", "OF")) {
       TableDeclaration parent = catalog.tableNamed(statement.path());
       table.partitionOf = parent;
@@ -146,7 +160,9 @@ final class Script {
     while (!statement.atEnd()) {
       table.partitioned |= statement.isAt("PARTITION", "BY");
       if (statement.take("INHERITS")) {
-        statement.parenthesised(() -> statement.list(statement::path)).forEach(parent -> inherit(table, parent));
+        statement
+            .parenthesised(() -> statement.list(statement::path))
+            .forEach(parent -> inherit(table, parent));
       } else {
         statement.skip();
       }
@@ -176,9 +192,13 @@ final class Script {
             .allMatch(
                 part ->
                     part.peek().isName()
-                        && (part.peek(1).kind() == Token.Kind.END || part.peek(1).isAny("ASC", "DESC", "NULLS")));
+                        && (part.peek(1).kind() == Token.Kind.END
+                            || part.peek(1).isAny("ASC", "DESC", "NULLS")));
     if (table.isPresent() && plain && !statement.mentions("WHERE")) {
-      table.get().keys.add(new TableDeclaration.Key(name, parts.stream().map(Tokens::peek).toList(), false));
+      table
+          .get()
+          .keys
+          .add(new TableDeclaration.Key(name, parts.stream().map(Tokens::peek).toList(), false));
     }
   }
 
@@ -188,7 +208,8 @@ final class Script {
     // A dump also says ALTER TABLE of views and sequences.
     catalog
         .findTable(statement.path())
-        .ifPresent(table -> statement.list(statement::item).forEach(action -> alter(table, action)));
+        .ifPresent(
+            table -> statement.list(statement::item).forEach(action -> alter(table, action)));
   }
 
   private void alter(TableDeclaration table, Tokens action) {
@@ -212,7 +233,9 @@ final class Script {
       } else if (action.peek(1).is("EXPRESSION")) {
         table.obstacle = "a table whose generated column is altered";
       }
-      column.nullable = action.isAt("DROP", "NOT", "NULL") || (column.nullable && !action.isAt("SET", "NOT", "NULL"));
+      column.nullable =
+          action.isAt("DROP", "NOT", "NULL")
+              || (column.nullable && !action.isAt("SET", "NOT", "NULL"));
     }
   }
 }

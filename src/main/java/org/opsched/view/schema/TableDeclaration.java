@@ -1,19 +1,32 @@
 package org.opsched.view.schema;
+
 import java.util.ArrayList;
-import org.opsched.view.syntax.TypeName;
-import org.opsched.view.syntax.QueryGrammar;
-import java.util.stream.Stream;
-import org.opsched.view.syntax.Node;
-import org.jspecify.annotations.Nullable;
-import org.opsched.view.syntax.Token;
-import java.util.Optional;
-import org.opsched.view.syntax.Tokens;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.opsched.view.syntax.Node;
+import org.opsched.view.syntax.QueryGrammar;
+import org.opsched.view.syntax.Token;
+import org.opsched.view.syntax.Tokens;
+import org.opsched.view.syntax.TypeName;
 
 /** A table's columns and keys, as CREATE TABLE and later statements give them. */
 public final class TableDeclaration implements Declared {
   private static final String[] AFTER_A_TYPE = {
-    "NOT", "NULL", "DEFAULT", "GENERATED", "CONSTRAINT", "PRIMARY", "UNIQUE", "REFERENCES", "CHECK", "COLLATE", "COMPRESSION", "STORAGE", "OPTIONS"
+    "NOT",
+    "NULL",
+    "DEFAULT",
+    "GENERATED",
+    "CONSTRAINT",
+    "PRIMARY",
+    "UNIQUE",
+    "REFERENCES",
+    "CHECK",
+    "COLLATE",
+    "COMPRESSION",
+    "STORAGE",
+    "OPTIONS"
   };
 
   /** One column. {@code formula} starts at the parenthesis of a generated one's expression. */
@@ -65,7 +78,11 @@ public final class TableDeclaration implements Declared {
   }
 
   public List<Integer> primaryKey() {
-    return keys.stream().filter(Key::primary).findFirst().map(key -> placesOf(key.columns)).orElse(List.of());
+    return keys.stream()
+        .filter(Key::primary)
+        .findFirst()
+        .map(key -> placesOf(key.columns))
+        .orElse(List.of());
   }
 
   List<Integer> placesOf(List<Token> names) {
@@ -77,7 +94,9 @@ public final class TableDeclaration implements Declared {
             columns.stream().filter(column -> column.name.name().equals(wanted.name())),
             columns.stream().filter(column -> column.name.text().equalsIgnoreCase(wanted.text())))
         .findFirst()
-        .orElseThrow(() -> wanted.error("a key or change of " + name + " names the unknown column " + wanted));
+        .orElseThrow(
+            () ->
+                wanted.error("a key or change of " + name + " names the unknown column " + wanted));
   }
 
   /** Reads a column or a constraint. */
@@ -98,7 +117,8 @@ public final class TableDeclaration implements Declared {
     if (columns.stream().anyMatch(other -> other.name.name().equals(column.name.name()))) {
       throw column.name.error(name + " has two columns named " + column.name);
     } else if (!element.atEnd() && !element.peek().isAny(AFTER_A_TYPE)) {
-      throw element.expected("one of PostgreSQL's constraints, a comma or ) after the column " + column.name);
+      throw element.expected(
+          "one of PostgreSQL's constraints, a comma or ) after the column " + column.name);
     }
     columns.add(column);
     readConstraints(element, column);
@@ -120,7 +140,8 @@ public final class TableDeclaration implements Declared {
       } else if (element.take("REFERENCES")) {
         foreignKeys.add(new ForeignKey(subject, element.path()));
         afterKey = false;
-      } else if (afterKey && (element.take("DEFERRABLE") || element.take("INITIALLY", "DEFERRED"))) {
+      } else if (afterKey
+          && (element.take("DEFERRABLE") || element.take("INITIALLY", "DEFERRED"))) {
         // The log of a valid transaction may break such a key for a while.
         keys.remove(keys.size() - 1);
         afterKey = false;
@@ -141,7 +162,9 @@ public final class TableDeclaration implements Declared {
   static @Nullable String foreignCollation(List<Token> path) {
     String last = path.get(path.size() - 1).name();
     boolean builtIn =
-        path.size() > 1 ? path.get(0).is("pg_catalog") : last.matches("C|POSIX|default|[a-z]{2}[_-][A-Z]{2}.*");
+        path.size() > 1
+            ? path.get(0).is("pg_catalog")
+            : last.matches("C|POSIX|default|[a-z]{2}[_-][A-Z]{2}.*");
     return builtIn ? null : last;
   }
 

@@ -1,13 +1,16 @@
 package org.opsched.view.schema;
-import org.opsched.view.syntax.TypeName;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-import java.util.Optional;
-import org.opsched.view.value.Type;
+
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.opsched.view.syntax.TypeName;
+import org.opsched.view.value.Type;
 import org.opsched.view.value.Type.Kind;
 
-/** Finds the types that names stand for, among PostgreSQL's own and a script's enums and domains. */
+/**
+ * Finds the types that names stand for, among PostgreSQL's own and a script's enums and domains.
+ */
 final class Types {
   private static final int MAX_PRECISION = 1000;
 
@@ -40,7 +43,8 @@ final class Types {
       case "numeric", "decimal", "dec" -> numeric(written, size);
       case "real", "float4", "float", "float8", "double" -> Type.of(Kind.FLOAT);
       case "text" -> Type.TEXT;
-      case "varchar", "character varying", "char varying" -> Type.of(Kind.VARCHAR).with(size, Type.NONE);
+      case "varchar", "character varying", "char varying" ->
+          Type.of(Kind.VARCHAR).with(size, Type.NONE);
       case "character", "char" -> Type.of(Kind.CHAR).with(modifier(written, 0, 1), Type.NONE);
       case "bpchar" -> Type.of(Kind.CHAR).with(size, Type.NONE);
       case "date" -> Type.of(Kind.DATE);
@@ -67,7 +71,8 @@ final class Types {
   }
 
   private static int modifier(TypeName written, int place, int otherwise) {
-    return place < written.modifiers().size() && written.modifiers().get(place).matches("-?\\d{1,8}")
+    return place < written.modifiers().size()
+            && written.modifiers().get(place).matches("-?\\d{1,8}")
         ? Integer.parseInt(written.modifiers().get(place))
         : otherwise;
   }

@@ -1,31 +1,24 @@
 package org.opsched.view.sql;
-import org.opsched.view.typing.Typed;
-import org.opsched.view.syntax.QueryText;
+
+import java.util.List;
 import java.util.Locale;
-import org.opsched.view.syntax.Node;
-import org.opsched.view.syntax.Token;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.List;
-import org.opsched.view.syntax.QueryText.Whole;
+import org.opsched.view.syntax.Node;
+import org.opsched.view.syntax.Node.Call;
+import org.opsched.view.syntax.Node.Cast;
+import org.opsched.view.syntax.Node.Constant;
+import org.opsched.view.syntax.Node.SubQuery;
+import org.opsched.view.syntax.QueryText;
 import org.opsched.view.syntax.QueryText.Block;
 import org.opsched.view.syntax.QueryText.SetOperation;
-import org.opsched.view.syntax.QueryText.Rows;
-import org.opsched.view.syntax.QueryText.With;
-import org.opsched.view.syntax.QueryText.SortItem;
-import org.opsched.view.syntax.QueryText.Item;
-import org.opsched.view.syntax.QueryText.From;
-import org.opsched.view.syntax.QueryText.Named;
-import org.opsched.view.syntax.QueryText.Derived;
-import org.opsched.view.syntax.QueryText.Aliased;
-import org.opsched.view.syntax.QueryText.Joined;
-import org.opsched.view.syntax.Node.Call;
-import org.opsched.view.syntax.Node.Constant;
-import org.opsched.view.syntax.Node.Cast;
-import org.opsched.view.syntax.Node.Quantified;
-import org.opsched.view.syntax.Node.SubQuery;
+import org.opsched.view.syntax.QueryText.Whole;
+import org.opsched.view.syntax.Token;
+import org.opsched.view.typing.Typed;
 
-/** The names and numbers by which GROUP BY, ORDER BY and outer queries refer to a query's columns. */
+/**
+ * The names and numbers by which GROUP BY, ORDER BY and outer queries refer to a query's columns.
+ */
 final class ColumnNames {
   private static final String NONE = "?column?";
 
@@ -48,7 +41,9 @@ final class ColumnNames {
       return firstOf(query.query());
     } else if (node instanceof Call call && call.name().equals("CASE")) {
       return ownNameOf(call.arguments().get(call.arguments().size() - 1));
-    } else if (node instanceof Call call && call.at().isName() && !call.at().isAny("AND", "OR", "NOT", "IS", "BETWEEN", "LIKE", "ILIKE")
+    } else if (node instanceof Call call
+        && call.at().isName()
+        && !call.at().isAny("AND", "OR", "NOT", "IS", "BETWEEN", "LIKE", "ILIKE")
         && !call.name().equals("NOT")) {
       return call.at().is("POSITION") ? "position" : call.name().toLowerCase(Locale.ROOT);
     }
@@ -70,14 +65,21 @@ final class ColumnNames {
   /** Returns the columns that a number or a bare name refers to; none for any other expression. */
   static List<Integer> placesOf(Node key, List<String> names) {
     if (key instanceof Constant number) {
-      int place = number.kind() == Token.Kind.NUMBER && number.text().matches("\\d{1,9}") ? Integer.parseInt(number.text()) : 0;
+      int place =
+          number.kind() == Token.Kind.NUMBER && number.text().matches("\\d{1,9}")
+              ? Integer.parseInt(number.text())
+              : 0;
       if (place < 1 || place > names.size()) {
-        throw key.at().error("a constant here must be the number of a column, from 1 to " + names.size());
+        throw key.at()
+            .error("a constant here must be the number of a column, from 1 to " + names.size());
       }
       return List.of(place - 1);
     }
     return key instanceof Node.Name name && name.path().size() == 1
-        ? IntStream.range(0, names.size()).filter(at -> names.get(at).equals(key.at().name())).boxed().toList()
+        ? IntStream.range(0, names.size())
+            .filter(at -> names.get(at).equals(key.at().name()))
+            .boxed()
+            .toList()
         : List.of();
   }
 
@@ -90,7 +92,10 @@ final class ColumnNames {
 
   /** Returns the column of the result that an entry of ORDER BY refers to, if it refers to one. */
   static Optional<Typed> output(Node key, List<Field> fields) {
-    List<Typed> found = placesOf(key, fields.stream().map(Field::name).toList()).stream().map(at -> fields.get(at).value()).toList();
+    List<Typed> found =
+        placesOf(key, fields.stream().map(Field::name).toList()).stream()
+            .map(at -> fields.get(at).value())
+            .toList();
     return found.isEmpty() ? Optional.empty() : Optional.of(only(found, key.at()));
   }
 }

@@ -1,18 +1,19 @@
 package org.opsched.view.sql;
-import org.opsched.view.schema.Catalog;
-import org.opsched.view.typing.Typed;
-import org.opsched.view.algebra.Variables;
-import java.util.Map;
+
 import java.util.IdentityHashMap;
-import org.apache.commons.lang3.StringUtils;
-import org.opsched.view.syntax.Token;
+import java.util.Map;
 import java.util.Optional;
-import org.opsched.view.value.Type;
-import org.opsched.view.typing.Casts;
-import org.opsched.view.schema.Declared;
-import org.opsched.view.typing.Functions;
-import org.opsched.view.value.SessionZone;
+import org.apache.commons.lang3.StringUtils;
+import org.opsched.view.algebra.Variables;
 import org.opsched.view.model.Expr;
+import org.opsched.view.schema.Catalog;
+import org.opsched.view.schema.Declared;
+import org.opsched.view.syntax.Token;
+import org.opsched.view.typing.Casts;
+import org.opsched.view.typing.Functions;
+import org.opsched.view.typing.Typed;
+import org.opsched.view.value.SessionZone;
+import org.opsched.view.value.Type;
 
 /** What all parts of one query's translation share. */
 final class Context {
@@ -23,7 +24,7 @@ final class Context {
   final Variables variables = new Variables();
 
   /** The views that have been translated, and as empty those that are under way. */
-  final Map<Declared.View, Optional<Output>> views = new IdentityHashMap<>();
+  final IdentityHashMap<Declared.View, Optional<Output>> views = new IdentityHashMap<>();
 
   private int variableCount;
 

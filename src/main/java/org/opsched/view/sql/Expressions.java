@@ -1,25 +1,26 @@
 package org.opsched.view.sql;
-import org.opsched.view.typing.Aggregates;
-import org.opsched.view.algebra.Rel;
-import org.opsched.view.typing.Typed;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.commons.lang3.StringUtils;
-import org.opsched.view.value.Type;
-import org.opsched.view.model.Operation;
-import java.util.List;
-import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
-import org.opsched.view.syntax.Token;
-import java.util.Optional;
-import org.opsched.view.syntax.TypeName;
-import org.opsched.view.syntax.Node;
+import org.opsched.view.algebra.Rel;
 import org.opsched.view.model.Expr;
-import org.opsched.view.typing.Comparisons;
+import org.opsched.view.model.Operation;
+import org.opsched.view.syntax.Node;
 import org.opsched.view.syntax.Node.Call;
-import org.opsched.view.syntax.Node.Constant;
 import org.opsched.view.syntax.Node.Cast;
+import org.opsched.view.syntax.Node.Constant;
 import org.opsched.view.syntax.Node.Quantified;
 import org.opsched.view.syntax.Node.SubQuery;
+import org.opsched.view.syntax.Token;
+import org.opsched.view.syntax.TypeName;
+import org.opsched.view.typing.Aggregates;
+import org.opsched.view.typing.Comparisons;
+import org.opsched.view.typing.Typed;
+import org.opsched.view.value.Type;
 
 /** Translates the expressions of one clause, and collects the sub-queries that they need. */
 final class Expressions {
@@ -69,7 +70,7 @@ final class Expressions {
 
   /** Returns what keeps the rows that meet a condition, when it is joined to them. */
   Rel filter(Node condition) {
-    Rel plain = Rel.UNIT;
+    Rel plain = new Rel.Unit();
     List<Rel> tests = new ArrayList<>();
     for (Node conjunct : conjunctsOf(condition)) {
       Expr holds = predicates.asJoin(conjunct).orElseGet(() -> condition(conjunct, "a condition"));
@@ -108,11 +109,15 @@ final class Expressions {
       return switch (constant.kind()) {
         case NUMBER -> at.locate(() -> Typed.number(constant.text()));
         case STRING -> Typed.quoted(constant.text());
-        default -> constant.text().equals("null") ? Typed.NULL : Typed.condition(new Expr.Literal(constant.text().equals("true")));
+        default ->
+            constant.text().equals("null")
+                ? Typed.NULL
+                : Typed.condition(new Expr.Literal(constant.text().equals("true")));
       };
     } else if (node instanceof Cast cast) {
       return cast(bind(cast.operand()), cast.type(), cast.operand().at().equals(at));
-    } else if (node instanceof Node.Qualified qualified && Aggregates.has(qualified.call().name())) {
+    } else if (node instanceof Node.Qualified qualified
+        && Aggregates.has(qualified.call().name())) {
       return aggregates.bind(qualified.call(), qualified.distinct(), qualified.filter());
     } else if (node instanceof Node.Qualified qualified) {
       throw at.unsupported("the aggregate " + qualified.call().name());
@@ -130,7 +135,10 @@ final class Expressions {
   /** In a literal such as CHAR 'abc', no length means any, and not 1 as in a cast. */
   Typed cast(Typed value, TypeName written, boolean literal) {
     Type type = context.catalog.typeOf(written);
-    Type to = literal && written.modifiers().isEmpty() && type.kind() == Type.Kind.CHAR ? type.unmodified() : type;
+    Type to =
+        literal && written.modifiers().isEmpty() && type.kind() == Type.Kind.CHAR
+            ? type.unmodified()
+            : type;
     return written.at().locate(() -> context.casts.cast(value, to, written.fields()));
   }
 
@@ -140,27 +148,48 @@ final class Expressions {
     return switch (name) {
       case "AND", "OR", "NOT", "IS TRUE" ->
           Typed.condition(
-              Expr.call(Operation.valueOf(name.replace(' ', '_')), arguments.stream().map(it -> condition(it, name)).toList()));
-      case "IS NULL" -> Typed.condition(Expr.call(Operation.IS_NULL, bind(arguments.get(0)).expr()));
-      case "=", "<>", "SAME" -> Typed.condition(predicates.compare(call.at(), name, predicates.rowOf(arguments.get(0)), predicates.rowOf(arguments.get(1))));
-      case "EXISTS" -> Typed.condition(subQueries.exists(subQueries.rowsToTest((SubQuery) arguments.get(0))));
+              Expr.call(
+                  Operation.valueOf(name.replace(' ', '_')),
+                  arguments.stream().map(it -> condition(it, name)).toList()));
+      case "IS NULL" ->
+          Typed.condition(Expr.call(Operation.IS_NULL, bind(arguments.get(0)).expr()));
+      case "=", "<>", "SAME" ->
+          Typed.condition(
+              predicates.compare(
+                  call.at(),
+                  name,
+                  predicates.rowOf(arguments.get(0)),
+                  predicates.rowOf(arguments.get(1))));
+      case "EXISTS" ->
+          Typed.condition(subQueries.exists(subQueries.rowsToTest((SubQuery) arguments.get(0))));
       case "OVERLAPS" -> Typed.condition(predicates.overlaps(call));
       case "CASE" -> choose(call);
-      case "COALESCE", "GREATEST", "LEAST", "NULLIF" -> amongValues(call.at(), name, bindAll(arguments));
-      case "ROW", "ARRAY" -> throw call.at().unsupported(name.equals("ROW") ? "a row as a value" : "an array as a value");
-      case "now", "random", "clock_timestamp" -> throw call.at().unsupported(name + "(), whose value changes while the tables do not,");
-      default -> Aggregates.has(name) ? aggregates.bind(call, false, null) : function(call.at(), name, bindAll(arguments));
+      case "COALESCE", "GREATEST", "LEAST", "NULLIF" ->
+          amongValues(call.at(), name, bindAll(arguments));
+      case "ROW", "ARRAY" ->
+          throw call.at()
+              .unsupported(name.equals("ROW") ? "a row as a value" : "an array as a value");
+      case "now", "random", "clock_timestamp" ->
+          throw call.at().unsupported(name + "(), whose value changes while the tables do not,");
+      default ->
+          Aggregates.has(name)
+              ? aggregates.bind(call, false, null)
+              : function(call.at(), name, bindAll(arguments));
     };
   }
 
   Typed function(Token at, String name, List<Typed> arguments) {
-    if (context.catalog.declaresFunction(name) && !context.functions.takesExactly(name, arguments)) {
+    if (context.catalog.declaresFunction(name)
+        && !context.functions.takesExactly(name, arguments)) {
       throw at.unsupported("a function that the schema declares (" + name + ")");
     }
     return at.locate(() -> context.functions.call(name, arguments));
   }
 
-  /** The arguments are conditions and values by turns, and then ELSE, which has the first say in the type. */
+  /**
+   * The arguments are conditions and values by turns, and then ELSE, which has the first say in the
+   * type.
+   */
   private Typed choose(Call call) {
     List<Node> parts = call.arguments();
     List<Typed> values = new ArrayList<>(List.of(bind(parts.get(parts.size() - 1))));
@@ -170,7 +199,12 @@ final class Expressions {
     List<Typed> unified = call.at().locate(() -> context.casts.unify(values, "CASE"));
     Expr choice = unified.get(0).expr();
     for (int branch = unified.size() - 1; branch > 0; branch--) {
-      choice = Expr.call(Operation.IF, condition(parts.get(2 * branch - 2), "WHEN"), unified.get(branch).expr(), choice);
+      choice =
+          Expr.call(
+              Operation.IF,
+              condition(parts.get(2 * branch - 2), "WHEN"),
+              unified.get(branch).expr(),
+              choice);
     }
     return unified.get(0).with(choice);
   }
@@ -180,6 +214,8 @@ final class Expressions {
       return at.locate(() -> Comparisons.nullIf(context.functions, arguments));
     }
     List<Typed> values = at.locate(() -> context.casts.unify(arguments, name));
-    return values.get(0).with(Expr.call(Operation.valueOf(name), values.stream().map(Typed::expr).toList()));
+    return values
+        .get(0)
+        .with(Expr.call(Operation.valueOf(name), values.stream().map(Typed::expr).toList()));
   }
 }

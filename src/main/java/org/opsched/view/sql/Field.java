@@ -1,8 +1,9 @@
 package org.opsched.view.sql;
-import org.opsched.view.typing.Typed;
-import org.opsched.view.syntax.Token;
-import java.util.stream.IntStream;
+
 import java.util.List;
+import java.util.stream.IntStream;
+import org.opsched.view.syntax.Token;
+import org.opsched.view.typing.Typed;
 
 /**
  * A column of a table or query.
@@ -25,7 +26,8 @@ record Field(String name, String header, Typed value) {
       throw names.get(fields.size()).error("there are more names than columns");
     }
     return IntStream.range(0, fields.size())
-        .mapToObj(at -> at < names.size() ? named(names.get(at), fields.get(at).value) : fields.get(at))
+        .mapToObj(
+            at -> at < names.size() ? named(names.get(at), fields.get(at).value) : fields.get(at))
         .toList();
   }
 }

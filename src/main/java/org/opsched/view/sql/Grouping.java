@@ -1,25 +1,22 @@
 package org.opsched.view.sql;
-import org.opsched.view.typing.Aggregates;
-import org.opsched.view.model.Expr;
-import org.opsched.view.typing.Typed;
-import org.opsched.view.algebra.Rel;
-import org.opsched.view.model.Operation;
+
+import java.util.Collections;
 import java.util.HashSet;
-import java.util.Map;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import org.opsched.view.syntax.Token;
-import java.util.Optional;
 import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.opsched.view.algebra.Rel;
+import org.opsched.view.model.Expr;
+import org.opsched.view.model.Operation;
 import org.opsched.view.model.Select;
 import org.opsched.view.syntax.Node;
-import java.util.Collections;
-import java.util.stream.Stream;
 import org.opsched.view.syntax.Node.Call;
-import org.opsched.view.syntax.Node.Constant;
-import org.opsched.view.syntax.Node.Cast;
-import org.opsched.view.syntax.Node.Quantified;
-import org.opsched.view.syntax.Node.SubQuery;
+import org.opsched.view.syntax.Token;
+import org.opsched.view.typing.Aggregates;
+import org.opsched.view.typing.Typed;
 
 /** The keys and aggregates of one SELECT, and the check that it reads nothing else of its rows. */
 final class Grouping {
@@ -46,7 +43,11 @@ final class Grouping {
   /** A key that is a column keeps its variable, so that sub-queries over the groups can read it. */
   void addKey(Expr key) {
     keys.computeIfAbsent(
-        key, unused -> key instanceof Expr.Column column && own.contains(column.index()) ? column : context.newVariable("a key"));
+        key,
+        unused ->
+            key instanceof Expr.Column column && own.contains(column.index())
+                ? column
+                : context.newVariable("a key"));
   }
 
   boolean isNeeded() {
@@ -69,20 +70,33 @@ final class Grouping {
     }
     Expressions inside = new Expressions(context, scope, "another aggregate");
     Node written = call.arguments().get(0);
-    boolean star = written instanceof Node.Star all && all.table().isEmpty() && call.name().equals("count");
+    boolean star =
+        written instanceof Node.Star all && all.table().isEmpty() && call.name().equals("count");
     Typed value = star ? Typed.number("1") : inside.bind(written);
     Typed argument =
         filter == null
             ? value
-            : context.casts.known(value).with(Expr.call(Operation.IF, inside.condition(filter, "FILTER"), value.expr(), Expr.Literal.NULL));
+            : context
+                .casts
+                .known(value)
+                .with(
+                    Expr.call(
+                        Operation.IF,
+                        inside.condition(filter, "FILTER"),
+                        value.expr(),
+                        Expr.Literal.NULL));
     Optional<Rel> subQueries = inside.takeSubQueries();
-    Set<Integer> read = context.variables.freeIn(new Rel.Filter(subQueries.orElse(Rel.UNIT), argument.expr()));
+    Set<Integer> read =
+        context.variables.freeIn(new Rel.Filter(subQueries.orElse(new Rel.Unit()), argument.expr()));
     if (!read.isEmpty() && Collections.disjoint(read, own)) {
       throw at.unsupported("an aggregate that reads only columns of an outer query");
     }
     subQueries.ifPresent(this::join);
     Aggregates typing =
-        new Aggregates(context.functions, wanted -> aggregates.computeIfAbsent(wanted, unused -> context.newVariable(call.name())));
+        new Aggregates(
+            context.functions,
+            wanted ->
+                aggregates.computeIfAbsent(wanted, unused -> context.newVariable(call.name())));
     return at.locate(() -> typing.call(call.name(), argument, distinct));
   }
 
@@ -92,17 +106,26 @@ final class Grouping {
     keys.values().forEach(key -> byColumns.add(key.index()));
     for (Scope.Range range : scope.ranges()) {
       if (!range.primaryKey().isEmpty() && byColumns.containsAll(range.primaryKey())) {
-        range.fields().stream().map(Field::value).filter(it -> read.contains(Context.variableOf(it))).forEach(it -> addKey(it.expr()));
+        range.fields().stream()
+            .map(Field::value)
+            .filter(it -> read.contains(Context.variableOf(it)))
+            .forEach(it -> addKey(it.expr()));
       }
     }
     Map<Integer, Expr> keyOf = new LinkedHashMap<>();
     keys.forEach((key, variable) -> keyOf.put(variable.index(), key));
-    Stream.concat(scope.fields().stream(), scope.ranges().stream().flatMap(range -> range.fields().stream()))
-        .filter(field -> read.contains(Context.variableOf(field.value())) && !keyOf.containsKey(Context.variableOf(field.value())))
+    Stream.concat(
+            scope.fields().stream(),
+            scope.ranges().stream().flatMap(range -> range.fields().stream()))
+        .filter(
+            field ->
+                read.contains(Context.variableOf(field.value()))
+                    && !keyOf.containsKey(Context.variableOf(field.value())))
         .findFirst()
         .ifPresent(
             field -> {
-              throw at.error("the column " + field.header() + " must be in GROUP BY or inside an aggregate");
+              throw at.error(
+                  "the column " + field.header() + " must be in GROUP BY or inside an aggregate");
             });
     Map<Integer, Select.Aggregate> aggregateOf = new LinkedHashMap<>();
     aggregates.forEach((aggregate, variable) -> aggregateOf.put(variable.index(), aggregate));

@@ -1,11 +1,12 @@
 package org.opsched.view.sql;
-import org.opsched.view.algebra.Rel;
-import org.opsched.view.typing.Typed;
+
 import java.util.LinkedHashMap;
-import java.util.Map;
-import org.opsched.view.syntax.Token;
-import org.opsched.view.model.Expr;
 import java.util.List;
+import java.util.Map;
+import org.opsched.view.algebra.Rel;
+import org.opsched.view.model.Expr;
+import org.opsched.view.syntax.Token;
+import org.opsched.view.typing.Typed;
 
 /** A query's rows, its columns as expressions over their variables, and how they are read. */
 record Output(Rel rel, List<Field> fields, List<Sort> order, long offset, long limit) {
@@ -42,6 +43,8 @@ record Output(Rel rel, List<Field> fields, List<Sort> order, long offset, long l
   }
 
   List<Field> withVariables(Context context, Map<Integer, Expr> definitions) {
-    return fields.stream().map(field -> field.with(context.define(context.casts.known(field.value()), definitions))).toList();
+    return fields.stream()
+        .map(field -> field.with(context.define(context.casts.known(field.value()), definitions)))
+        .toList();
   }
 }

@@ -1,26 +1,28 @@
 package org.opsched.view.sql;
-import org.opsched.view.model.Expr;
+
 import java.util.ArrayList;
-import org.opsched.view.typing.Typed;
-import java.util.regex.Matcher;
-import org.opsched.view.syntax.Node;
-import org.opsched.view.syntax.Token;
-import java.util.regex.Pattern;
-import java.util.Optional;
-import org.opsched.view.value.Type;
-import org.opsched.view.model.Operation;
-import org.opsched.view.typing.Casts;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.opsched.view.model.Expr;
+import org.opsched.view.model.Operation;
+import org.opsched.view.syntax.Node;
 import org.opsched.view.syntax.Node.Call;
-import org.opsched.view.syntax.Node.Constant;
 import org.opsched.view.syntax.Node.Cast;
+import org.opsched.view.syntax.Node.Constant;
 import org.opsched.view.syntax.Node.Quantified;
 import org.opsched.view.syntax.Node.SubQuery;
+import org.opsched.view.syntax.Token;
+import org.opsched.view.typing.Casts;
+import org.opsched.view.typing.Typed;
+import org.opsched.view.value.Type;
 
 /** Translates comparisons of rows, and of a value with all or any of several. */
 final class Predicates {
   private static final Pattern ARRAY_ELEMENT =
-      Pattern.compile("\\G\\s*+(?:\"(?<quoted>[^\"\\\\]*+)\"|(?<plain>[^\"\\\\{},]++))\\s*+(?:,|$)");
+      Pattern.compile(
+          "\\G\\s*+(?:\"(?<quoted>[^\"\\\\]*+)\"|(?<plain>[^\"\\\\{},]++))\\s*+(?:,|$)");
 
   private final Context context;
   private final Expressions expressions;
@@ -33,7 +35,8 @@ final class Predicates {
   }
 
   List<Typed> rowOf(Node node) {
-    return expressions.bindAll(node instanceof Call row && row.name().equals("ROW") ? row.arguments() : List.of(node));
+    return expressions.bindAll(
+        node instanceof Call row && row.name().equals("ROW") ? row.arguments() : List.of(node));
   }
 
   /** Applies an operator to two values, or one of = and its relatives to two rows. */
@@ -56,7 +59,8 @@ final class Predicates {
   private static Expr same(Expr equal, List<Typed> sides) {
     return equal instanceof Expr.Call call
         ? Expr.call(Operation.SAME, call.operands())
-        : Expr.call(Operation.COALESCE, equal, new Expr.Literal(sides.stream().allMatch(Typed::isNull)));
+        : Expr.call(
+            Operation.COALESCE, equal, new Expr.Literal(sides.stream().allMatch(Typed::isNull)));
   }
 
   /** Where a row is dropped unless it passes, EXISTS and IN are plain joins that need no nulls. */
@@ -64,10 +68,14 @@ final class Predicates {
     if (conjunct instanceof Call call && call.name().equals("EXISTS")) {
       subQueries.requireAny(subQueries.rowsToTest((SubQuery) call.arguments().get(0)));
       return Optional.of(Expr.Literal.TRUE);
-    } else if (conjunct instanceof Quantified in && !in.all() && in.operator().equals("=") && in.right() instanceof SubQuery query) {
+    } else if (conjunct instanceof Quantified in
+        && !in.all()
+        && in.operator().equals("=")
+        && in.right() instanceof SubQuery query) {
       List<Typed> left = rowOf(in.left());
       Output rows = subQueries.rowsOf(query);
-      return Optional.of(subQueries.requireAmong(rows.rel(), compare(in.at(), "=", left, rows.values())));
+      return Optional.of(
+          subQueries.requireAmong(rows.rel(), compare(in.at(), "=", left, rows.values())));
     }
     return Optional.empty();
   }
@@ -104,7 +112,8 @@ final class Predicates {
       }
     }
     boolean unified = left.size() == 1 && together.size() > 2 && Casts.commonType(together) != null;
-    List<Typed> constants = unified ? list.at().locate(() -> context.casts.unify(together, "IN")) : together;
+    List<Typed> constants =
+        unified ? list.at().locate(() -> context.casts.unify(together, "IN")) : together;
     constants.stream().skip(left.size()).map(List::of).forEach(rows::add);
     return rows;
   }
@@ -114,7 +123,9 @@ final class Predicates {
       List<Typed> elements = expressions.bindAll(call.arguments());
       return array.at().locate(() -> context.casts.unify(elements, "ARRAY"));
     } else if (array instanceof Cast cast && cast.type().array()) {
-      return elementsOf(cast.operand()).stream().map(it -> expressions.cast(it, cast.type().element(), false)).toList();
+      return elementsOf(cast.operand()).stream()
+          .map(it -> expressions.cast(it, cast.type().element(), false))
+          .toList();
     } else if (array instanceof Constant literal && literal.text().matches("(?s)\\{.*\\}")) {
       String inside = literal.text().substring(1, literal.text().length() - 1).strip();
       List<Typed> elements = new ArrayList<>();
@@ -124,7 +135,9 @@ final class Predicates {
         elements.add(
             plain == null
                 ? Typed.quoted(element.group("quoted"))
-                : plain.strip().equalsIgnoreCase("null") ? Typed.NULL : Typed.quoted(plain.strip()));
+                : plain.strip().equalsIgnoreCase("null")
+                    ? Typed.NULL
+                    : Typed.quoted(plain.strip()));
       }
       if (end == inside.length()) {
         return elements;
@@ -143,14 +156,22 @@ final class Predicates {
         throw at.error("OVERLAPS takes two pairs");
       }
       ends.add(pair.get(0));
-      ends.add(pair.get(1).kind() == Type.Kind.INTERVAL ? expressions.function(at, "+", pair) : pair.get(1));
+      ends.add(
+          pair.get(1).kind() == Type.Kind.INTERVAL
+              ? expressions.function(at, "+", pair)
+              : pair.get(1));
     }
-    List<Expr> times = at.locate(() -> context.casts.unify(ends, "OVERLAPS")).stream().map(Typed::expr).toList();
+    List<Expr> times =
+        at.locate(() -> context.casts.unify(ends, "OVERLAPS")).stream().map(Typed::expr).toList();
     Expr first = Expr.call(Operation.LEAST, times.subList(0, 2));
     Expr second = Expr.call(Operation.LEAST, times.subList(2, 4));
     Expr firstEnd = endOf(times.get(0), times.get(1));
     Expr secondEnd = endOf(times.get(2), times.get(3));
-    Expr bothEnd = Expr.call(Operation.AND, Expr.call(Operation.EQUAL, firstEnd, firstEnd), Expr.call(Operation.EQUAL, secondEnd, secondEnd));
+    Expr bothEnd =
+        Expr.call(
+            Operation.AND,
+            Expr.call(Operation.EQUAL, firstEnd, firstEnd),
+            Expr.call(Operation.EQUAL, secondEnd, secondEnd));
     return Expr.call(
         Operation.IF,
         Expr.call(Operation.GREATER, first, second),
@@ -164,10 +185,16 @@ final class Predicates {
 
   private static Expr endOf(Expr one, Expr other) {
     return Expr.call(
-        Operation.IF, Expr.call(Operation.GREATER, one, other), one, Expr.call(Operation.IF, Expr.call(Operation.AT_MOST, one, other), other, Expr.Literal.NULL));
+        Operation.IF,
+        Expr.call(Operation.GREATER, one, other),
+        one,
+        Expr.call(
+            Operation.IF, Expr.call(Operation.AT_MOST, one, other), other, Expr.Literal.NULL));
   }
 
-  /** {@code bothEnd} is true or unknown, and a start that is too late is false only if it is true. */
+  /**
+   * {@code bothEnd} is true or unknown, and a start that is too late is false only if it is true.
+   */
   private static Expr startsWithin(Expr start, Expr end, Expr bothEnd) {
     return Expr.call(Operation.OR, Expr.call(Operation.LESS, start, end), Expr.not(bothEnd));
   }

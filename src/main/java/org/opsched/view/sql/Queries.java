@@ -1,32 +1,27 @@
 package org.opsched.view.sql;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.opsched.view.algebra.Rel;
+import org.opsched.view.model.Expr;
+import org.opsched.view.schema.Declared;
+import org.opsched.view.syntax.Node;
+import org.opsched.view.syntax.QueryGrammar;
+import org.opsched.view.syntax.QueryText;
+import org.opsched.view.syntax.QueryText.Block;
+import org.opsched.view.syntax.QueryText.Rows;
+import org.opsched.view.syntax.QueryText.SetOperation;
+import org.opsched.view.syntax.QueryText.SortItem;
+import org.opsched.view.syntax.QueryText.Whole;
+import org.opsched.view.syntax.QueryText.With;
+import org.opsched.view.syntax.Token;
 import org.opsched.view.typing.Typed;
 import org.opsched.view.value.Type;
-import java.math.BigDecimal;
-import java.util.List;
-import org.opsched.view.syntax.QueryText;
-import org.opsched.view.schema.Declared;
-import java.util.ArrayList;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.opsched.view.syntax.Token;
-import java.util.Optional;
-import org.opsched.view.syntax.QueryGrammar;
-import java.util.LinkedHashMap;
-import org.opsched.view.syntax.Node;
-import org.opsched.view.model.Expr;
-import org.opsched.view.syntax.QueryText.Whole;
-import org.opsched.view.syntax.QueryText.Block;
-import org.opsched.view.syntax.QueryText.SetOperation;
-import org.opsched.view.syntax.QueryText.Rows;
-import org.opsched.view.syntax.QueryText.With;
-import org.opsched.view.syntax.QueryText.SortItem;
-import org.opsched.view.syntax.QueryText.Item;
-import org.opsched.view.syntax.QueryText.From;
-import org.opsched.view.syntax.QueryText.Named;
-import org.opsched.view.syntax.QueryText.Derived;
-import org.opsched.view.syntax.QueryText.Aliased;
-import org.opsched.view.syntax.QueryText.Joined;
 
 /** Translates whole queries, with WITH, ORDER BY and LIMIT. */
 final class Queries {
@@ -43,9 +38,11 @@ final class Queries {
       return new SelectBlock(context, block, scope).bind(List.of());
     } else if (query instanceof SetOperation operation) {
       Output left = bind(operation.left(), scope).unlimited(operation.at());
-      return SetOperations.combine(context, operation, left, bind(operation.right(), scope).unlimited(operation.at()));
+      return SetOperations.combine(
+          context, operation, left, bind(operation.right(), scope).unlimited(operation.at()));
     }
-    return SetOperations.unionAll(context, query.at(), ((Rows) query).rows().stream().map(row -> row(row, scope)).toList());
+    return SetOperations.unionAll(
+        context, query.at(), ((Rows) query).rows().stream().map(row -> row(row, scope)).toList());
   }
 
   private Output row(List<Node> values, Scope scope) {
@@ -55,20 +52,27 @@ final class Queries {
       String name = "column" + (fields.size() + 1);
       fields.add(new Field(name, name, value));
     }
-    return new Output(expressions.takeSubQueries().orElse(Rel.UNIT), fields);
+    return new Output(expressions.takeSubQueries().orElse(new Rel.Unit()), fields);
   }
 
   private Output whole(Whole query, Scope outer) {
     Scope scope = outer;
     for (With with : query.with()) {
       Output rows = bind(with.query(), scope).unlimited(with.name()).asTable(context);
-      scope = scope.with(with.name(), new Output(rows.rel(), Field.renamed(rows.fields(), with.columns())));
+      scope =
+          scope.with(
+              with.name(), new Output(rows.rel(), Field.renamed(rows.fields(), with.columns())));
     }
     Output rows =
         query.body() instanceof Block block
             ? new SelectBlock(context, block, scope).bind(query.order())
             : sorted(bind(query.body(), scope), query.order());
-    return new Output(rows.rel(), rows.fields(), rows.order(), count(query.offset(), 0), count(query.limit(), Long.MAX_VALUE));
+    return new Output(
+        rows.rel(),
+        rows.fields(),
+        rows.order(),
+        count(query.offset(), 0),
+        count(query.limit(), Long.MAX_VALUE));
   }
 
   private static Output sorted(Output rows, List<SortItem> order) {
@@ -76,7 +80,12 @@ final class Queries {
     for (SortItem item : order) {
       Typed key =
           ColumnNames.output(item.key(), rows.fields())
-              .orElseThrow(() -> item.key().at().error("ORDER BY takes only names and numbers of the result's columns here"));
+              .orElseThrow(
+                  () ->
+                      item.key()
+                          .at()
+                          .error(
+                              "ORDER BY takes only names and numbers of the result's columns here"));
       sorts.add(new Output.Sort(key, item.descending(), item.nullsFirst()));
     }
     return new Output(rows.rel(), rows.fields(), sorts, 0, Long.MAX_VALUE);
@@ -88,7 +97,9 @@ final class Queries {
     }
     Typed given = new Expressions(context, Scope.EMPTY, "LIMIT or OFFSET").bind(node);
     Typed count = node.at().locate(() -> context.casts.cast(given, Type.BIGINT, List.of()));
-    if (count.expr() instanceof Expr.Literal literal && literal.value() instanceof BigDecimal rows && rows.signum() >= 0) {
+    if (count.expr() instanceof Expr.Literal literal
+        && literal.value() instanceof BigDecimal rows
+        && rows.signum() >= 0) {
       return rows.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue();
     } else if (!count.isNull()) {
       throw node.at().error("LIMIT and OFFSET take a constant of at least 0");
@@ -99,7 +110,10 @@ final class Queries {
   /** Translates a view once, for all its uses. Its columns and sort keys are variables. */
   Output view(Declared.View view, Token use) {
     if (context.views.containsKey(view)) {
-      return context.views.getOrDefault(view, Optional.empty()).orElseThrow(() -> use.unsupported("a view that reads itself"));
+      return context
+          .views
+          .getOrDefault(view, Optional.empty())
+          .orElseThrow(() -> use.unsupported("a view that reads itself"));
     }
     context.views.put(view, Optional.empty());
     Output rows = bind(QueryGrammar.queryIn(view.query()), Scope.EMPTY);
@@ -111,7 +125,13 @@ final class Queries {
       Typed key = shown >= 0 ? fields.get(shown).value() : context.define(sort.key(), definitions);
       sorts.add(new Output.Sort(key, sort.descending(), sort.nullsFirst()));
     }
-    Output result = new Output(rows.rel().extend(definitions), Field.renamed(fields, view.columns()), sorts, rows.offset(), rows.limit());
+    Output result =
+        new Output(
+            rows.rel().extend(definitions),
+            Field.renamed(fields, view.columns()),
+            sorts,
+            rows.offset(),
+            rows.limit());
     context.views.put(view, Optional.of(result));
     return result;
   }

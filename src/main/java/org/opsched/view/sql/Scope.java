@@ -1,11 +1,12 @@
 package org.opsched.view.sql;
-import java.util.function.Function;
+
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.opsched.view.syntax.Token;
-import java.util.Optional;
-import java.util.stream.Stream;
-import java.util.List;
 
 /**
  * The names that a part of a query can see.
@@ -15,7 +16,8 @@ import java.util.List;
  * @param fields the columns that need no table, and that a star stands for
  * @param queries what WITH names here
  */
-record Scope(@Nullable Scope outer, List<Range> ranges, List<Field> fields, Map<String, Output> queries) {
+record Scope(
+    @Nullable Scope outer, List<Range> ranges, List<Field> fields, Map<String, Output> queries) {
   static final Scope EMPTY = new Scope(null, List.of(), List.of(), Map.of());
 
   /**
@@ -34,14 +36,21 @@ record Scope(@Nullable Scope outer, List<Range> ranges, List<Field> fields, Map<
     return new Scope(this, List.of(), List.of(), Map.of(name.name(), query));
   }
 
-  /** Looks outwards for a name as PostgreSQL has it, and only then for one in another letter case. */
-  private <T> Optional<T> find(Token wanted, Function<Scope, Stream<Map.Entry<String, T>>> candidates) {
+  /**
+   * Looks outwards for a name as PostgreSQL has it, and only then for one in another letter case.
+   */
+  private <T> Optional<T> find(
+      Token wanted, Function<Scope, Stream<Map.Entry<String, T>>> candidates) {
     for (boolean exactly : List.of(true, false)) {
       for (Scope scope = this; scope != null; scope = scope.outer) {
         List<T> found =
             candidates
                 .apply(scope)
-                .filter(it -> exactly ? it.getKey().equals(wanted.name()) : it.getKey().equalsIgnoreCase(wanted.text()))
+                .filter(
+                    it ->
+                        exactly
+                            ? it.getKey().equals(wanted.name())
+                            : it.getKey().equalsIgnoreCase(wanted.text()))
                 .map(Map.Entry::getValue)
                 .toList();
         if (found.size() > 1) {
@@ -73,13 +82,20 @@ record Scope(@Nullable Scope outer, List<Range> ranges, List<Field> fields, Map<
             name,
             scope ->
                 scope.ranges.stream()
-                    .filter(range -> schema.isEmpty() || range.schema.isEmpty() || range.schema.equals(schema))
+                    .filter(
+                        range ->
+                            schema.isEmpty()
+                                || range.schema.isEmpty()
+                                || range.schema.equals(schema))
                     .map(range -> Map.entry(range.name.name(), range)))
-        .orElseThrow(() -> name.error("there is no table " + name + " in reach of this part of the query"));
+        .orElseThrow(
+            () -> name.error("there is no table " + name + " in reach of this part of the query"));
   }
 
   Optional<Field> field(List<Token> path) {
     Token last = path.get(path.size() - 1);
-    return path.size() == 1 ? field(last) : fieldAmong(range(path.subList(0, path.size() - 1)).fields, last);
+    return path.size() == 1
+        ? field(last)
+        : fieldAmong(range(path.subList(0, path.size() - 1)).fields, last);
   }
 }

@@ -1,34 +1,22 @@
 package org.opsched.view.sql;
-import org.opsched.view.algebra.Rel;
-import org.opsched.view.typing.Typed;
+
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.ArrayList;
-import org.opsched.view.algebra.Variables;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import org.opsched.view.syntax.Token;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
-import org.opsched.view.syntax.Node;
+import org.jspecify.annotations.Nullable;
+import org.opsched.view.algebra.Rel;
+import org.opsched.view.algebra.Variables;
 import org.opsched.view.model.Expr;
-import org.opsched.view.syntax.QueryText.Whole;
-import org.opsched.view.syntax.QueryText.Block;
-import org.opsched.view.syntax.QueryText.SetOperation;
-import org.opsched.view.syntax.QueryText.Rows;
-import org.opsched.view.syntax.QueryText.With;
-import org.opsched.view.syntax.QueryText.SortItem;
-import org.opsched.view.syntax.QueryText.Item;
-import org.opsched.view.syntax.QueryText.From;
-import org.opsched.view.syntax.QueryText.Named;
-import org.opsched.view.syntax.QueryText.Derived;
-import org.opsched.view.syntax.QueryText.Aliased;
-import org.opsched.view.syntax.QueryText.Joined;
+import org.opsched.view.syntax.Node;
 import org.opsched.view.syntax.Node.Call;
-import org.opsched.view.syntax.Node.Constant;
-import org.opsched.view.syntax.Node.Cast;
-import org.opsched.view.syntax.Node.Quantified;
-import org.opsched.view.syntax.Node.SubQuery;
+import org.opsched.view.syntax.QueryText.Block;
+import org.opsched.view.syntax.QueryText.Item;
+import org.opsched.view.syntax.QueryText.SortItem;
+import org.opsched.view.syntax.Token;
+import org.opsched.view.typing.Typed;
 
 /** Translates one SELECT with its ORDER BY. */
 final class SelectBlock {
@@ -47,11 +35,15 @@ final class SelectBlock {
     FromClause.Entry from = new FromClause(context, outer).bind(block.from());
     scope = outer.inner(from.ranges(), from.fields());
     Node where = block.where();
-    Rel test = where == null ? Rel.UNIT : new Expressions(context, scope, "WHERE").filter(where);
+    Rel test = where == null ? new Rel.Unit() : new Expressions(context, scope, "WHERE").filter(where);
     grouping = new Grouping(context, scope, new Rel.Join(from.rel(), test));
     block.items().forEach(this::addColumns);
     block.groupBy().stream()
-        .flatMap(key -> key instanceof Call row && row.name().equals("ROW") ? row.arguments().stream() : Stream.of(key))
+        .flatMap(
+            key ->
+                key instanceof Call row && row.name().equals("ROW")
+                    ? row.arguments().stream()
+                    : Stream.of(key))
         .forEach(this::addKey);
   }
 
@@ -59,11 +51,15 @@ final class SelectBlock {
     Token alias = item.alias();
     if (item.value() instanceof Node.Star star) {
       (star.table().isEmpty() ? scope.fields() : scope.range(star.table()).fields())
-          .forEach(field -> columns.add(new Column(field.name(), field.header(), null, field.value())));
+          .forEach(
+              field -> columns.add(new Column(field.name(), field.header(), null, field.value())));
     } else if (alias != null) {
       columns.add(new Column(alias.name(), alias.text(), item.value(), null));
     } else {
-      String header = item.value() instanceof Node.Name name ? name.path().get(name.path().size() - 1).text() : item.text();
+      String header =
+          item.value() instanceof Node.Name name
+              ? name.path().get(name.path().size() - 1).text()
+              : item.text();
       columns.add(new Column(ColumnNames.of(item.value()), header, item.value(), null));
     }
   }
@@ -71,13 +67,18 @@ final class SelectBlock {
   /** A bare name is first a column of this FROM, then one of the result, and then an outer one. */
   private void addKey(Node key) {
     Expressions expressions = new Expressions(context, scope, "GROUP BY");
-    boolean input = key instanceof Node.Name name && name.path().size() == 1 && Scope.fieldAmong(scope.fields(), key.at()).isPresent();
-    List<Integer> places = input ? List.of() : ColumnNames.placesOf(key, columns.stream().map(Column::name).toList());
+    boolean input =
+        key instanceof Node.Name name
+            && name.path().size() == 1
+            && Scope.fieldAmong(scope.fields(), key.at()).isPresent();
+    List<Integer> places =
+        input ? List.of() : ColumnNames.placesOf(key, columns.stream().map(Column::name).toList());
     List<Typed> values = new ArrayList<>();
     for (int place : places) {
       Column column = columns.get(place);
       values.add(context.casts.known(valueOf(column, expressions)));
-      columns.set(place, new Column(column.name, column.header, null, values.get(values.size() - 1)));
+      columns.set(
+          place, new Column(column.name, column.header, null, values.get(values.size() - 1)));
     }
     Typed value = places.isEmpty() ? expressions.bind(key) : ColumnNames.only(values, key.at());
     expressions.takeSubQueries().ifPresent(grouping::join);
@@ -85,29 +86,43 @@ final class SelectBlock {
   }
 
   private static Typed valueOf(Column column, Expressions expressions) {
-    return column.value != null ? column.value : expressions.bind(Objects.requireNonNull(column.node));
+    return column.value != null
+        ? column.value
+        : expressions.bind(Objects.requireNonNull(column.node));
   }
 
   Output bind(List<SortItem> order) {
     Expressions expressions = new Expressions(context, scope, "this query");
     expressions.readGroups(grouping::aggregate, grouping::byKeys);
     List<Field> fields =
-        columns.stream().map(it -> new Field(it.name, it.header, expressions.overGroups(valueOf(it, expressions)))).toList();
+        columns.stream()
+            .map(
+                it ->
+                    new Field(it.name, it.header, expressions.overGroups(valueOf(it, expressions))))
+            .toList();
     expressions.fallBackOn(fields);
     List<Output.Sort> sorts = new ArrayList<>();
     for (SortItem item : order) {
-      Typed key = ColumnNames.output(item.key(), fields).orElseGet(() -> expressions.overGroups(expressions.bind(item.key())));
+      Typed key =
+          ColumnNames.output(item.key(), fields)
+              .orElseGet(() -> expressions.overGroups(expressions.bind(item.key())));
       sorts.add(new Output.Sort(key, item.descending(), item.nullsFirst()));
     }
     Node written = block.having();
-    Expr having = written == null ? Expr.Literal.TRUE : grouping.byKeys(expressions.condition(written, "HAVING"));
+    Expr having =
+        written == null
+            ? Expr.Literal.TRUE
+            : grouping.byKeys(expressions.condition(written, "HAVING"));
     Optional<Rel> subQueries = expressions.takeSubQueries();
 
     Rel rel = grouping.rows();
     if (grouping.isNeeded() || written != null) {
-      List<Expr> shown = Stream.concat(fields.stream().map(Field::value), sorts.stream().map(Output.Sort::key)).map(Typed::expr).toList();
+      List<Expr> shown =
+          Stream.concat(fields.stream().map(Field::value), sorts.stream().map(Output.Sort::key))
+              .map(Typed::expr)
+              .toList();
       Set<Integer> read = Variables.in(shown);
-      read.addAll(context.variables.freeIn(new Rel.Filter(subQueries.orElse(Rel.UNIT), having)));
+      read.addAll(context.variables.freeIn(new Rel.Filter(subQueries.orElse(new Rel.Unit()), having)));
       rel = grouping.groups(read, subQueries.isPresent() ? Expr.Literal.TRUE : having, block.at());
     }
     if (subQueries.isPresent()) {
@@ -123,9 +138,15 @@ final class SelectBlock {
     List<Output.Sort> sorts = new ArrayList<>();
     for (Output.Sort sort : all.order()) {
       if (!shown.contains(sort.key().expr())) {
-        throw block.at().error("with SELECT DISTINCT, ORDER BY can have only what the select list has");
+        throw block
+            .at()
+            .error("with SELECT DISTINCT, ORDER BY can have only what the select list has");
       }
-      sorts.add(new Output.Sort(distinct.values().get(shown.indexOf(sort.key().expr())), sort.descending(), sort.nullsFirst()));
+      sorts.add(
+          new Output.Sort(
+              distinct.values().get(shown.indexOf(sort.key().expr())),
+              sort.descending(),
+              sort.nullsFirst()));
     }
     return new Output(distinct.rel(), distinct.fields(), sorts, 0, Long.MAX_VALUE);
   }

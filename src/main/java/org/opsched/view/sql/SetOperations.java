@@ -1,17 +1,18 @@
 package org.opsched.view.sql;
+
 import java.util.ArrayList;
-import org.opsched.view.typing.Typed;
-import org.opsched.view.algebra.Rel;
-import java.util.Map;
-import org.opsched.view.syntax.Token;
-import java.util.stream.IntStream;
-import org.opsched.view.model.Operation;
-import java.util.List;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.opsched.view.syntax.QueryText;
-import org.opsched.view.model.Select;
+import org.opsched.view.algebra.Rel;
 import org.opsched.view.model.Expr;
+import org.opsched.view.model.Operation;
+import org.opsched.view.model.Select;
+import org.opsched.view.syntax.QueryText;
+import org.opsched.view.syntax.Token;
+import org.opsched.view.typing.Typed;
 
 /** Writes UNION, INTERSECT and EXCEPT as counts over all rows of both sides. */
 final class SetOperations {
@@ -23,10 +24,12 @@ final class SetOperations {
     if (sides.stream().anyMatch(side -> side.fields().size() != first.size())) {
       throw at.error("the parts of " + at + " differ in their number of columns");
     }
-    List<Map<Integer, Expr>> definitions = Stream.<Map<Integer, Expr>>generate(LinkedHashMap::new).limit(sides.size()).toList();
+    List<Map<Integer, Expr>> definitions =
+        Stream.<Map<Integer, Expr>>generate(LinkedHashMap::new).limit(sides.size()).toList();
     List<Field> fields = new ArrayList<>();
     for (Field field : first) {
-      List<Typed> given = sides.stream().map(side -> side.fields().get(fields.size()).value()).toList();
+      List<Typed> given =
+          sides.stream().map(side -> side.fields().get(fields.size()).value()).toList();
       List<Typed> values = at.locate(() -> context.casts.unify(given, at.text()));
       Expr.Column variable = context.newVariable(field.header());
       for (int side = 0; side < sides.size(); side++) {
@@ -34,13 +37,18 @@ final class SetOperations {
       }
       fields.add(field.with(values.get(0).with(variable)));
     }
-    List<Rel> inputs = IntStream.range(0, sides.size()).mapToObj(side -> sides.get(side).rel().extend(definitions.get(side))).toList();
+    List<Rel> inputs =
+        IntStream.range(0, sides.size())
+            .mapToObj(side -> sides.get(side).rel().extend(definitions.get(side)))
+            .toList();
     return new Output(new Rel.Union(inputs, List.copyOf(definitions.get(0).keySet())), fields);
   }
 
   /** Each field must be a variable. */
   static Output distinct(Output rows, Token at) {
-    return new Output(Rel.Group.of(rows.rel(), keysOf(rows.fields(), at), Map.of(), Expr.Literal.TRUE), rows.fields());
+    return new Output(
+        Rel.Group.of(rows.rel(), keysOf(rows.fields(), at), Map.of(), Expr.Literal.TRUE),
+        rows.fields());
   }
 
   private static Map<Integer, Expr> keysOf(List<Field> fields, Token at) {
@@ -48,11 +56,13 @@ final class SetOperations {
       throw at.unsupported("DISTINCT or a set operation with no columns");
     }
     Map<Integer, Expr> keys = new LinkedHashMap<>();
-    fields.forEach(field -> keys.put(Context.variableOf(field.value()), Context.keyOf(field.value(), at)));
+    fields.forEach(
+        field -> keys.put(Context.variableOf(field.value()), Context.keyOf(field.value(), at)));
     return keys;
   }
 
-  static Output combine(Context context, QueryText.SetOperation operation, Output left, Output right) {
+  static Output combine(
+      Context context, QueryText.SetOperation operation, Output left, Output right) {
     Token at = operation.at();
     if (at.is("UNION")) {
       Output rows = unionAll(context, at, List.of(left, right));
@@ -66,12 +76,18 @@ final class SetOperations {
     Expr ofLeft = operation.all() ? inLeft : Expr.call(Operation.LEAST, inLeft, Expr.number(1));
     Map<Integer, Select.Aggregate> counts = new LinkedHashMap<>();
     counts.put(both.index(), Select.Aggregate.ROWS);
-    counts.put(inLeft.index(), Select.Aggregate.of(Select.Function.SUM, rows.values().get(0).expr()));
-    Expr copies = Expr.call(at.is("EXCEPT") ? Operation.SUBTRACT : Operation.LEAST, ofLeft, inRight);
+    counts.put(
+        inLeft.index(), Select.Aggregate.of(Select.Function.SUM, rows.values().get(0).expr()));
+    Expr copies =
+        Expr.call(at.is("EXCEPT") ? Operation.SUBTRACT : Operation.LEAST, ofLeft, inRight);
     return new Output(Rel.Group.of(rows.rel(), keysOf(fields, at), counts, copies), fields);
   }
 
   private static Output marked(Output side, String mark) {
-    return new Output(side.rel(), Stream.concat(Stream.of(new Field("side", "side", Typed.number(mark))), side.fields().stream()).toList());
+    return new Output(
+        side.rel(),
+        Stream.concat(
+                Stream.of(new Field("side", "side", Typed.number(mark))), side.fields().stream())
+            .toList());
   }
 }

@@ -1,12 +1,13 @@
 package org.opsched.view.sql;
-import org.opsched.view.schema.Catalog;
+
 import java.util.List;
-import org.opsched.view.typing.Typed;
-import org.opsched.view.algebra.Lowering;
-import org.opsched.view.schema.Declared;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.opsched.view.algebra.Lowering;
 import org.opsched.view.model.Definition;
+import org.opsched.view.schema.Catalog;
+import org.opsched.view.schema.Declared;
+import org.opsched.view.typing.Typed;
 
 /**
  * Defines a view from PostgreSQL's SQL.
@@ -24,14 +25,22 @@ public final class SqlViews {
     Declared.View view = context.catalog.query(name);
     Output rows = new Queries(context).view(view, view.query().peek());
     List<Integer> outputs =
-        Stream.concat(rows.values().stream(), rows.order().stream().map(Output.Sort::key)).map(Context::variableOf).distinct().toList();
+        Stream.concat(rows.values().stream(), rows.order().stream().map(Output.Sort::key))
+            .map(Context::variableOf)
+            .distinct()
+            .toList();
     return new Definition(
         context.catalog.schema(context.zone),
         Lowering.of(rows.rel(), outputs),
         rows.fields().stream().map(Field::header).toList(),
         rows.values().stream().map(Typed::type).toList(),
         rows.order().stream()
-            .map(sort -> new Definition.SortKey(outputs.indexOf(Context.variableOf(sort.key())), sort.descending(), sort.nullsFirst()))
+            .map(
+                sort ->
+                    new Definition.SortKey(
+                        outputs.indexOf(Context.variableOf(sort.key())),
+                        sort.descending(),
+                        sort.nullsFirst()))
             .toList(),
         rows.offset(),
         rows.limit());

@@ -1,16 +1,17 @@
 package org.opsched.view.sql;
+
 import java.util.ArrayList;
-import org.opsched.view.algebra.Rel;
-import org.opsched.view.typing.Typed;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.opsched.view.model.Operation;
-import java.util.List;
 import java.util.function.Function;
-import java.util.LinkedHashMap;
-import org.opsched.view.syntax.Node;
-import org.opsched.view.model.Select;
+import org.opsched.view.algebra.Rel;
 import org.opsched.view.model.Expr;
+import org.opsched.view.model.Operation;
+import org.opsched.view.model.Select;
+import org.opsched.view.syntax.Node;
+import org.opsched.view.typing.Typed;
 
 /** Writes the sub-queries of expressions as totals, to be joined to the rows that call them. */
 final class SubQueries {
@@ -40,7 +41,8 @@ final class SubQueries {
   }
 
   /** Joins a value that is computed from totals over some rows, and changes only when it must. */
-  private Expr fromTotals(Rel rows, List<Select.Aggregate> totals, Function<List<Expr>, Expr> value) {
+  private Expr fromTotals(
+      Rel rows, List<Select.Aggregate> totals, Function<List<Expr>, Expr> value) {
     Map<Integer, Select.Aggregate> aggregates = new LinkedHashMap<>();
     List<Expr> variables = new ArrayList<>();
     for (Select.Aggregate total : totals) {
@@ -49,7 +51,9 @@ final class SubQueries {
       variables.add(variable);
     }
     Expr.Column result = context.newVariable("a sub-query");
-    pending.add(Rel.Group.of(rows, Map.of(), aggregates, Expr.Literal.TRUE).extend(Map.of(result.index(), value.apply(variables))));
+    pending.add(
+        Rel.Group.of(rows, Map.of(), aggregates, Expr.Literal.TRUE)
+            .extend(Map.of(result.index(), value.apply(variables))));
     return result;
   }
 
@@ -57,14 +61,18 @@ final class SubQueries {
     return Expr.call(Operation.GREATER, count, Expr.number(0));
   }
 
-  /** Gives the only row's value, or null if there are none or, where PostgreSQL would stop, several. */
+  /**
+   * Gives the only row's value, or null if there are none or, where PostgreSQL would stop, several.
+   */
   Typed scalar(Node.SubQuery query) {
     Output rows = rowsOf(query);
     if (rows.fields().size() != 1) {
       throw query.at().error("a sub-query that stands for a value has one column");
     }
     Typed value = rows.values().get(0);
-    if (rows.rel() instanceof Rel.Group total && total.keys().isEmpty() && total.copies().equals(Expr.Literal.TRUE)) {
+    if (rows.rel() instanceof Rel.Group total
+        && total.keys().isEmpty()
+        && total.copies().equals(Expr.Literal.TRUE)) {
       pending.add(total);
       return value;
     }
@@ -73,7 +81,11 @@ final class SubQueries {
             rows.rel(),
             List.of(Select.Aggregate.ROWS, Select.Aggregate.of(Select.Function.MIN, value.expr())),
             totals ->
-                Expr.call(Operation.IF, Expr.call(Operation.EQUAL, totals.get(0), Expr.number(1)), totals.get(1), Expr.Literal.NULL)));
+                Expr.call(
+                    Operation.IF,
+                    Expr.call(Operation.EQUAL, totals.get(0), Expr.number(1)),
+                    totals.get(1),
+                    Expr.Literal.NULL)));
   }
 
   Expr exists(Rel rows) {
@@ -82,7 +94,12 @@ final class SubQueries {
 
   /** Drops each calling row for which there are no such rows. */
   void requireAny(Rel rows) {
-    pending.add(Rel.Group.of(rows, Map.of(context.newVariable("any").index(), Expr.Literal.TRUE), Map.of(), Expr.Literal.TRUE));
+    pending.add(
+        Rel.Group.of(
+            rows,
+            Map.of(context.newVariable("any").index(), Expr.Literal.TRUE),
+            Map.of(),
+            Expr.Literal.TRUE));
   }
 
   /** Joins the distinct right sides of some equations, and returns the equations with those. */
@@ -109,14 +126,21 @@ final class SubQueries {
       Expr state =
           fromTotals(
               rows.rel(),
-              List.of(Select.Aggregate.ROWS, Select.Aggregate.of(Select.Function.COUNT, rows.values().get(0).expr())),
+              List.of(
+                  Select.Aggregate.ROWS,
+                  Select.Aggregate.of(Select.Function.COUNT, rows.values().get(0).expr())),
               counts ->
                   Expr.call(
                       Operation.IF,
                       Expr.call(Operation.GREATER, counts),
                       Expr.number(2),
                       Expr.call(Operation.LEAST, counts.get(0), Expr.number(1))));
-      Expr needed = Expr.call(Operation.IF, Expr.call(Operation.IS_NULL, subject.get(0).expr()), Expr.number(1), Expr.number(2));
+      Expr needed =
+          Expr.call(
+              Operation.IF,
+              Expr.call(Operation.IS_NULL, subject.get(0).expr()),
+              Expr.number(1),
+              Expr.number(2));
       unknown = Expr.call(Operation.AT_LEAST, state, needed);
     }
     Expr found = exists(new Rel.Filter(rows.rel(), test));

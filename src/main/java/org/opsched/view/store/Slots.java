@@ -62,7 +62,9 @@ final class Slots {
    * together wait together.
    */
   void prefetch(long[] key) {
-    prefetch(home(key));
+    // Wide entries span two cache lines, and a probe or a removal often looks at the next slot.
+    int slot = home(key);
+    prefetched += payload(slot) + payload(after(slot));
   }
 
   void prefetch(int slot) {

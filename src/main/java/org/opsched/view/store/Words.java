@@ -1,11 +1,11 @@
 package org.opsched.view.store;
-import java.time.LocalDateTime;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -78,16 +78,17 @@ public final class Words {
     } else if (value instanceof Boolean truth) {
       return (truth ? ONE : ZERO) | TRUTH;
     } else if (value instanceof LocalDateTime moment) {
-      return ofMoment(value, moment.toEpochSecond(ZoneOffset.UTC), moment.getNano(), TIMESTAMP);
+      return ofMoment(value, moment.toInstant(ZoneOffset.UTC), TIMESTAMP);
     } else if (value instanceof Instant instant) {
-      return ofMoment(value, instant.getEpochSecond(), instant.getNano(), INSTANT);
+      return ofMoment(value, instant, INSTANT);
     }
     return value == null ? NULL : list(value);
   }
 
-  private long ofMoment(Object moment, long seconds, int nanos, int tag) {
+  private long ofMoment(Object moment, Instant instant, int tag) {
+ long seconds = instant.getEpochSecond();
     return Math.abs(seconds) < DIGITS_LIMIT / MICROS_PER_SECOND
-        ? (seconds * MICROS_PER_SECOND + nanos / 1000) << TAG_BITS | tag
+        ? (seconds * MICROS_PER_SECOND + instant.getNano() / 1000) << TAG_BITS | tag
         : list(moment);
   }
 

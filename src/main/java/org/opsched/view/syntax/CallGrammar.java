@@ -1,14 +1,15 @@
 package org.opsched.view.syntax;
-import java.util.ArrayList;
-import java.util.Locale;
-import java.util.List;
-import org.opsched.view.syntax.Node.Call;
-import org.opsched.view.syntax.Node.Constant;
-import org.opsched.view.syntax.Node.Cast;
-import org.opsched.view.syntax.Node.Quantified;
-import org.opsched.view.syntax.Node.SubQuery;
 
-/** Parses what starts with a name: a column, a typed literal, or a call, with keywords or commas. */
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.opsched.view.syntax.Node.Call;
+import org.opsched.view.syntax.Node.Cast;
+import org.opsched.view.syntax.Node.Constant;
+
+/**
+ * Parses what starts with a name: a column, a typed literal, or a call, with keywords or commas.
+ */
 final class CallGrammar {
   private final Tokens tokens;
   private final ExpressionGrammar expressions;
@@ -20,10 +21,20 @@ final class CallGrammar {
 
   Node startingWithName() {
     Token at = tokens.peek();
-    if (at.isAny("CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP", "CURRENT_USER", "SESSION_USER", "USER")) {
+    if (at.isAny(
+        "CURRENT_DATE",
+        "CURRENT_TIME",
+        "CURRENT_TIMESTAMP",
+        "LOCALTIME",
+        "LOCALTIMESTAMP",
+        "CURRENT_USER",
+        "SESSION_USER",
+        "USER")) {
       throw at.unsupported(at + ", whose value changes while the tables do not,");
-    } else if (!tokens.isAtName() && !(at.isAny("LEFT", "RIGHT", "CAST", "ARRAY") && tokens.peek(1).is("("))) {
-      throw tokens.expected(at.isName() ? "a value (a name that is a reserved word needs double quotes)" : "a value");
+    } else if (!tokens.isAtName()
+        && !(at.isAny("LEFT", "RIGHT", "CAST", "ARRAY") && tokens.peek(1).is("("))) {
+      throw tokens.expected(
+          at.isName() ? "a value (a name that is a reserved word needs double quotes)" : "a value");
     } else if (isAtTypedLiteral()) {
       TypeName type = TypeName.read(tokens);
       if (tokens.peek().kind() != Token.Kind.STRING) {
@@ -92,15 +103,19 @@ final class CallGrammar {
     } else if (name.equals("floor") && tokens.take("TO")) {
       return Call.of(at, "floor_to", Constant.text(at, tokens.anyName().name()), first);
     } else if (name.equals("substring") && tokens.peek().isAny("FROM", "FOR")) {
-      Node from = tokens.take("FROM") ? expressions.expression() : new Constant(at, Token.Kind.NUMBER, "1");
-      return tokens.take("FOR") ? Call.of(at, name, first, from, expressions.expression()) : Call.of(at, name, first, from);
+      Node from =
+          tokens.take("FROM") ? expressions.expression() : new Constant(at, Token.Kind.NUMBER, "1");
+      return tokens.take("FOR")
+          ? Call.of(at, name, first, from, expressions.expression())
+          : Call.of(at, name, first, from);
     }
     List<Node> all = new ArrayList<>(List.of(first));
     if (tokens.take(",")) {
       all.addAll(tokens.list(expressions::expression));
     }
     boolean grammatical = at.isAny("ROW", "COALESCE", "NULLIF", "GREATEST", "LEAST");
-    return new Call(at, at.is("IFNULL") ? "COALESCE" : grammatical ? name.toUpperCase(Locale.ROOT) : name, all);
+    return new Call(
+        at, at.is("IFNULL") ? "COALESCE" : grammatical ? name.toUpperCase(Locale.ROOT) : name, all);
   }
 
   private Node trim(Token at) {

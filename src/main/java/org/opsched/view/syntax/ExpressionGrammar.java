@@ -1,9 +1,10 @@
 package org.opsched.view.syntax;
-import java.util.List;
+
 import java.util.ArrayList;
+import java.util.List;
 import org.opsched.view.syntax.Node.Call;
-import org.opsched.view.syntax.Node.Constant;
 import org.opsched.view.syntax.Node.Cast;
+import org.opsched.view.syntax.Node.Constant;
 import org.opsched.view.syntax.Node.Quantified;
 import org.opsched.view.syntax.Node.SubQuery;
 
@@ -59,7 +60,9 @@ final class ExpressionGrammar {
     Token token = tokens.peek(tokens.isAt("NOT") ? 1 : 0);
     if (token.isAny("BETWEEN", "IN", "LIKE", "ILIKE", "SIMILAR")) {
       return Level.PATTERN;
-    } else if (tokens.isAt("NOT") || token.kind() == Token.Kind.STRING || token.kind() == Token.Kind.QUOTED_NAME) {
+    } else if (tokens.isAt("NOT")
+        || token.kind() == Token.Kind.STRING
+        || token.kind() == Token.Kind.QUOTED_NAME) {
       return Level.NONE;
     }
     return switch (token.name()) {
@@ -102,7 +105,8 @@ final class ExpressionGrammar {
       }
       case COLLATE -> {
         List<Token> collation = tokens.path();
-        if (!List.of("C", "POSIX", "default").contains(collation.get(collation.size() - 1).name())) {
+        if (!List.of("C", "POSIX", "default")
+            .contains(collation.get(collation.size() - 1).name())) {
           throw at.unsupported("the collation " + collation.get(collation.size() - 1));
         }
         return left;
@@ -123,7 +127,12 @@ final class ExpressionGrammar {
       return Call.of(at, symbol, left, above(level));
     }
     boolean all = tokens.next().is("ALL");
-    return new Quantified(at, symbol, all, left, queries.isAtSubQuery() ? subQuery() : tokens.parenthesised(this::expression));
+    return new Quantified(
+        at,
+        symbol,
+        all,
+        left,
+        queries.isAtSubQuery() ? subQuery() : tokens.parenthesised(this::expression));
   }
 
   private Node test(Token at, Node operand) {
@@ -164,11 +173,17 @@ final class ExpressionGrammar {
       tokens.expect("AND");
       Node high = above(Level.PATTERN);
       Node within = between(at, left, low, high);
-      return not(symmetric ? Call.of(at, "OR", within, between(at, left, high, low)) : within, negated);
+      return not(
+          symmetric ? Call.of(at, "OR", within, between(at, left, high, low)) : within, negated);
     }
-    Node like = operator(at, (negated ? "!" : "") + (at.is("LIKE") ? "~~" : "~~*"), left, Level.PATTERN);
+    Node like =
+        operator(at, (negated ? "!" : "") + (at.is("LIKE") ? "~~" : "~~*"), left, Level.PATTERN);
     return like instanceof Call call && tokens.take("ESCAPE")
-        ? Call.of(at, call.name(), left, Call.of(at, "like_escape", call.arguments().get(1), above(Level.PATTERN)))
+        ? Call.of(
+            at,
+            call.name(),
+            left,
+            Call.of(at, "like_escape", call.arguments().get(1), above(Level.PATTERN)))
         : like;
   }
 
@@ -196,7 +211,9 @@ final class ExpressionGrammar {
 
   private Node primary() {
     Token at = tokens.peek();
-    if (at.kind() == Token.Kind.NUMBER || at.kind() == Token.Kind.STRING || at.isAny("TRUE", "FALSE", "NULL")) {
+    if (at.kind() == Token.Kind.NUMBER
+        || at.kind() == Token.Kind.STRING
+        || at.isAny("TRUE", "FALSE", "NULL")) {
       return new Constant(tokens.next(), at.kind(), at.name());
     } else if (queries.isAtSubQuery()) {
       return subQuery();
@@ -222,7 +239,8 @@ final class ExpressionGrammar {
     List<Node> parts = new ArrayList<>();
     do {
       tokens.expect("WHEN");
-      parts.add(subject == null ? expression() : Call.of(tokens.peek(), "=", subject, expression()));
+      parts.add(
+          subject == null ? expression() : Call.of(tokens.peek(), "=", subject, expression()));
       tokens.expect("THEN");
       parts.add(expression());
     } while (tokens.isAt("WHEN"));

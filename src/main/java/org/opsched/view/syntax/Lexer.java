@@ -1,20 +1,27 @@
 package org.opsched.view.syntax;
+
 import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
-import java.util.regex.Matcher;
-import java.util.List;
 import org.opsched.InvalidInputException;
-import java.util.regex.Pattern;
 
 /** Reads a script one statement at a time, by the lexical rules of PostgreSQL and psql. */
 public final class Lexer {
-  private static final Pattern BLANK = Pattern.compile("[\\s\\p{Z}\\uFEFF]++|--.*+|\\\\(?:un)?restrict\\b.*+|\\\\c(?:onnect)?\\b.*+");
-  private static final Pattern WORD = Pattern.compile("[A-Za-z_[^\\p{ASCII}\\p{Z}]][\\w$[^\\p{ASCII}\\p{Z}]]*+");
-  private static final Pattern NUMBER = Pattern.compile("(?:\\d++(?:\\.\\d*+)?|\\.\\d++)(?:[eE][+-]?\\d++)?");
-  private static final Pattern OPERATOR = Pattern.compile("(?:(?!--|/\\*)[-+*/<>=~!@#%^&|`?]){1,63}");
+  private static final Pattern BLANK =
+      Pattern.compile(
+          "[\\s\\p{Z}\\uFEFF]++|--.*+|\\\\(?:un)?restrict\\b.*+|\\\\c(?:onnect)?\\b.*+");
+  private static final Pattern WORD =
+      Pattern.compile("[A-Za-z_[^\\p{ASCII}\\p{Z}]][\\w$[^\\p{ASCII}\\p{Z}]]*+");
+  private static final Pattern NUMBER =
+      Pattern.compile("(?:\\d++(?:\\.\\d*+)?|\\.\\d++)(?:[eE][+-]?\\d++)?");
+  private static final Pattern OPERATOR =
+      Pattern.compile("(?:(?!--|/\\*)[-+*/<>=~!@#%^&|`?]){1,63}");
   private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$(?:[\\p{L}_][\\p{L}\\w]*+)?\\$");
-  private static final Pattern CONTINUATION = Pattern.compile("[ \\t]*+(?:(?:--.*+)?[\\r\\n]\\s*+)++'");
+  private static final Pattern CONTINUATION =
+      Pattern.compile("[ \\t]*+(?:(?:--.*+)?[\\r\\n]\\s*+)++'");
   private static final Pattern COMMENT_MARK = Pattern.compile("/\\*|\\*/");
 
   private final String script;
@@ -33,7 +40,8 @@ public final class Lexer {
     boolean inRoutineBody = false;
     Token token = next();
     for (; token.kind() != Token.Kind.END && !(token.is(";") && depth <= 0); token = next()) {
-      boolean opensBody = token.is("ATOMIC") && !tokens.isEmpty() && tokens.get(tokens.size() - 1).is("BEGIN");
+      boolean opensBody =
+          token.is("ATOMIC") && !tokens.isEmpty() && tokens.get(tokens.size() - 1).is("BEGIN");
       inRoutineBody |= opensBody;
       depth += token.is("(") || opensBody || (inRoutineBody && token.is("CASE")) ? 1 : 0;
       depth -= token.is(")") || (inRoutineBody && token.is("END")) ? 1 : 0;
@@ -122,15 +130,21 @@ public final class Lexer {
     } else if (operator != null) {
       // A final sign belongs to what follows, unless the operator is an unusual one.
       boolean usual = StringUtils.containsNone(operator, "~!@#%^&|`?");
-      return plain(Token.Kind.OPERATOR, usual ? first + StringUtils.stripEnd(operator.substring(1), "+-") : operator);
+      return plain(
+          Token.Kind.OPERATOR,
+          usual ? first + StringUtils.stripEnd(operator.substring(1), "+-") : operator);
     } else if (dollars != null) {
       int end = script.indexOf(dollars, place + dollars.length());
       if (end < 0) {
         throw error("the text that starts with " + dollars + " has no end");
       }
-      return here(Token.Kind.STRING, script.substring(place + dollars.length(), end), end + dollars.length());
+      return here(
+          Token.Kind.STRING,
+          script.substring(place + dollars.length(), end),
+          end + dollars.length());
     }
-    return plain(Token.Kind.PUNCTUATION, script.startsWith("::", place) ? "::" : String.valueOf(first));
+    return plain(
+        Token.Kind.PUNCTUATION, script.startsWith("::", place) ? "::" : String.valueOf(first));
   }
 
   private Token plain(Token.Kind kind, String text) {
@@ -152,7 +166,8 @@ public final class Lexer {
       } else {
         Matcher more = CONTINUATION.matcher(script).region(at, script.length());
         if (quote == '"' || !more.lookingAt()) {
-          return here(quote == '"' ? Token.Kind.QUOTED_NAME : Token.Kind.STRING, text.toString(), at);
+          return here(
+              quote == '"' ? Token.Kind.QUOTED_NAME : Token.Kind.STRING, text.toString(), at);
         }
         at = more.end();
       }
@@ -162,7 +177,8 @@ public final class Lexer {
 
   private char escaped(char letter) {
     if ("01234567xuU".indexOf(letter) >= 0) {
-      throw error("an escape by number (\\" + letter + ") is not supported in a view; write the character");
+      throw error(
+          "an escape by number (\\" + letter + ") is not supported in a view; write the character");
     }
     int known = "bfnrt".indexOf(letter);
     return known < 0 ? letter : "\b\f\n\r\t".charAt(known);

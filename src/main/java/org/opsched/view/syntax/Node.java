@@ -1,6 +1,7 @@
 package org.opsched.view.syntax;
-import org.jspecify.annotations.Nullable;
+
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An expression as it is written. */
 public sealed interface Node {
@@ -36,5 +37,6 @@ public sealed interface Node {
   record SubQuery(Token at, QueryText query) implements Node {}
 
   /** A comparison with ANY or ALL of a sub-query or an array. */
-  record Quantified(Token at, String operator, boolean all, Node left, Node right) implements Node {}
+  record Quantified(Token at, String operator, boolean all, Node left, Node right)
+      implements Node {}
 }

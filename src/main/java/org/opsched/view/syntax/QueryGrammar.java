@@ -1,19 +1,20 @@
 package org.opsched.view.syntax;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
+
 import java.util.List;
-import org.opsched.view.syntax.QueryText.Whole;
-import org.opsched.view.syntax.QueryText.Block;
-import org.opsched.view.syntax.QueryText.SetOperation;
-import org.opsched.view.syntax.QueryText.Rows;
-import org.opsched.view.syntax.QueryText.With;
-import org.opsched.view.syntax.QueryText.SortItem;
-import org.opsched.view.syntax.QueryText.Item;
-import org.opsched.view.syntax.QueryText.From;
-import org.opsched.view.syntax.QueryText.Named;
-import org.opsched.view.syntax.QueryText.Derived;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.opsched.view.syntax.QueryText.Aliased;
+import org.opsched.view.syntax.QueryText.Block;
+import org.opsched.view.syntax.QueryText.Derived;
+import org.opsched.view.syntax.QueryText.From;
+import org.opsched.view.syntax.QueryText.Item;
 import org.opsched.view.syntax.QueryText.Joined;
+import org.opsched.view.syntax.QueryText.Named;
+import org.opsched.view.syntax.QueryText.Rows;
+import org.opsched.view.syntax.QueryText.SetOperation;
+import org.opsched.view.syntax.QueryText.SortItem;
+import org.opsched.view.syntax.QueryText.Whole;
+import org.opsched.view.syntax.QueryText.With;
 
 /** Parses queries. */
 public final class QueryGrammar {
@@ -108,19 +109,24 @@ public final class QueryGrammar {
   private SortItem sortItem() {
     Node key = expressions.expression();
     boolean descending = !tokens.take("ASC") && tokens.take("DESC");
-    boolean nullsFirst = tokens.take("NULLS", "FIRST") || (!tokens.take("NULLS", "LAST") && descending);
+    boolean nullsFirst =
+        tokens.take("NULLS", "FIRST") || (!tokens.take("NULLS", "LAST") && descending);
     return new SortItem(key, descending, nullsFirst);
   }
 
   private @Nullable Node limit() {
     Token at = tokens.peek();
     if (tokens.take("LIMIT")) {
-      return tokens.take("ALL") ? new Node.Constant(at, Token.Kind.WORD, "null") : expressions.expression();
+      return tokens.take("ALL")
+          ? new Node.Constant(at, Token.Kind.WORD, "null")
+          : expressions.expression();
     } else if (!tokens.take("FETCH", "FIRST") && !tokens.take("FETCH", "NEXT")) {
       return null;
     }
     Node count =
-        tokens.peek().isAny("ROW", "ROWS") ? new Node.Constant(at, Token.Kind.NUMBER, "1") : expressions.expression();
+        tokens.peek().isAny("ROW", "ROWS")
+            ? new Node.Constant(at, Token.Kind.NUMBER, "1")
+            : expressions.expression();
     tokens.takeAny("ROW", "ROWS");
     if (tokens.isAt("WITH", "TIES")) {
       throw at.unsupported("WITH TIES");
@@ -144,7 +150,8 @@ public final class QueryGrammar {
     if (tokens.isAt("(")) {
       return tokens.parenthesised(this::query);
     } else if (tokens.take("VALUES")) {
-      return new Rows(at, tokens.list(() -> tokens.parenthesised(() -> tokens.list(expressions::expression))));
+      return new Rows(
+          at, tokens.list(() -> tokens.parenthesised(() -> tokens.list(expressions::expression))));
     } else if (tokens.take("TABLE")) {
       Item all = new Item(new Node.Star(at, List.of()), null, "*");
       return new Block(at, false, List.of(all), List.of(named()), null, List.of(), null);
@@ -168,7 +175,10 @@ public final class QueryGrammar {
   }
 
   private Node groupKey() {
-    if (tokens.isAt("ROLLUP", "(") || tokens.isAt("CUBE", "(") || tokens.isAt("GROUPING", "SETS") || tokens.isAt("(", ")")) {
+    if (tokens.isAt("ROLLUP", "(")
+        || tokens.isAt("CUBE", "(")
+        || tokens.isAt("GROUPING", "SETS")
+        || tokens.isAt("(", ")")) {
       throw tokens.peek().unsupported("ROLLUP, CUBE or GROUPING SETS");
     }
     return expressions.expression();
@@ -178,7 +188,10 @@ public final class QueryGrammar {
     Token first = tokens.peek();
     Node value = tokens.take("*") ? new Node.Star(first, List.of()) : expressions.expression();
     String text = tokens.textFrom(first);
-    return new Item(value, tokens.take("AS") ? tokens.anyName() : tokens.isAtName() ? tokens.next() : null, text);
+    return new Item(
+        value,
+        tokens.take("AS") ? tokens.anyName() : tokens.isAtName() ? tokens.next() : null,
+        text);
   }
 
   private From from() {
@@ -199,7 +212,16 @@ public final class QueryGrammar {
         throw tokens.expected("ON or USING");
       }
       Node on = qualified && using.isEmpty() ? expressions.expression() : null;
-      from = new Joined(at, from, right, kind.isAny("LEFT", "FULL"), kind.isAny("RIGHT", "FULL"), natural, using, on);
+      from =
+          new Joined(
+              at,
+              from,
+              right,
+              kind.isAny("LEFT", "FULL"),
+              kind.isAny("RIGHT", "FULL"),
+              natural,
+              using,
+              on);
     }
     return from;
   }

@@ -1,6 +1,7 @@
 package org.opsched.view.syntax;
-import org.jspecify.annotations.Nullable;
+
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A query as it is written. */
 public sealed interface QueryText {
@@ -8,7 +9,12 @@ public sealed interface QueryText {
 
   /** A query with the clauses that go around any kind of one. */
   record Whole(
-      Token at, List<With> with, QueryText body, List<SortItem> order, @Nullable Node limit, @Nullable Node offset)
+      Token at,
+      List<With> with,
+      QueryText body,
+      List<SortItem> order,
+      @Nullable Node limit,
+      @Nullable Node offset)
       implements QueryText {}
 
   /** One SELECT. */
@@ -23,7 +29,8 @@ public sealed interface QueryText {
       implements QueryText {}
 
   /** The token tells UNION, INTERSECT and EXCEPT apart. */
-  record SetOperation(Token at, boolean all, QueryText left, QueryText right) implements QueryText {}
+  record SetOperation(Token at, boolean all, QueryText left, QueryText right)
+      implements QueryText {}
 
   /** VALUES. */
   record Rows(Token at, List<List<Node>> rows) implements QueryText {}

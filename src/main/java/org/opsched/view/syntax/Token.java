@@ -1,10 +1,11 @@
 package org.opsched.view.syntax;
-import org.opsched.view.value.Values;
-import org.opsched.view.value.Texts;
-import org.apache.commons.lang3.StringUtils;
+
 import java.util.function.Supplier;
-import org.opsched.InvalidInputException;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.opsched.InvalidInputException;
+import org.opsched.view.value.Texts;
+import org.opsched.view.value.Values;
 
 /**
  * One word, literal or symbol of a script.

@@ -1,11 +1,12 @@
 package org.opsched.view.syntax;
-import org.opsched.InvalidInputException;
+
 import java.util.ArrayList;
-import org.apache.commons.lang3.StringUtils;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.opsched.InvalidInputException;
 
 /** Steps through the tokens of a statement, or of a part of one. */
 public final class Tokens {
@@ -88,13 +89,15 @@ public final class Tokens {
   public InvalidInputException expected(String wanted) {
     Token found = peek();
     if (found.text().startsWith("`") && found.kind() == Token.Kind.OPERATOR) {
-      return found.error("names in backquotes are another database's dialect; PostgreSQL has double quotes");
+      return found.error(
+          "names in backquotes are another database's dialect; PostgreSQL has double quotes");
     }
     return found.error("expected " + wanted + ", but found " + found);
   }
 
   boolean isAtName() {
-    return peek().isName() && !(peek().kind() == Token.Kind.WORD && RESERVED.contains(peek().name()));
+    return peek().isName()
+        && !(peek().kind() == Token.Kind.WORD && RESERVED.contains(peek().name()));
   }
 
   /** Reads a name that is not a reserved word. */

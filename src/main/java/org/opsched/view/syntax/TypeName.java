@@ -1,4 +1,5 @@
 package org.opsched.view.syntax;
+
 import java.util.ArrayList;
 import java.util.List;
 
@@ -9,13 +10,22 @@ import java.util.List;
  * @param schema the schema that it names, or the empty text
  * @param fields an interval's fields, as in DAY TO HOUR
  */
-public record TypeName(Token at, String schema, String name, List<String> modifiers, List<String> fields, boolean array) {
+public record TypeName(
+    Token at,
+    String schema,
+    String name,
+    List<String> modifiers,
+    List<String> fields,
+    boolean array) {
   private static final String[] FIELDS = {"YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND"};
 
   public static TypeName read(Tokens tokens) {
     List<Token> path = tokens.path();
     Token last = path.get(path.size() - 1);
-    String name = last.kind() == Token.Kind.QUOTED_NAME && last.text().equals("char") ? "\"char\"" : last.name();
+    String name =
+        last.kind() == Token.Kind.QUOTED_NAME && last.text().equals("char")
+            ? "\"char\""
+            : last.name();
     if (last.is("DOUBLE")) {
       tokens.take("PRECISION");
     } else if (last.isAny("CHARACTER", "CHAR", "BIT") && tokens.take("VARYING")) {
@@ -27,7 +37,8 @@ public record TypeName(Token at, String schema, String name, List<String> modifi
     }
     tokens.take("WITHOUT", "TIME", "ZONE");
     String schema = path.size() > 1 ? path.get(path.size() - 2).name() : "";
-    TypeName type = new TypeName(last, schema, name, modifiers, List.of(), false).withFields(tokens);
+    TypeName type =
+        new TypeName(last, schema, name, modifiers, List.of(), false).withFields(tokens);
     boolean array = tokens.take("ARRAY");
     for (; tokens.isAt("["); array = true) {
       tokens.skip();
@@ -37,7 +48,8 @@ public record TypeName(Token at, String schema, String name, List<String> modifi
 
   private static List<String> modifiers(Tokens tokens) {
     return tokens.isAt("(")
-        ? tokens.parenthesised(() -> tokens.list(() -> (tokens.take("-") ? "-" : "") + tokens.next().text()))
+        ? tokens.parenthesised(
+            () -> tokens.list(() -> (tokens.take("-") ? "-" : "") + tokens.next().text()))
         : List.of();
   }
 
@@ -56,7 +68,8 @@ public record TypeName(Token at, String schema, String name, List<String> modifi
       precision = modifiers(tokens);
     } while (tokens.take("TO"));
     // The standard's DAY (3) limits only the digits.
-    return new TypeName(at, schema, name, range.contains("second") ? precision : modifiers, range, array);
+    return new TypeName(
+        at, schema, name, range.contains("second") ? precision : modifiers, range, array);
   }
 
   public TypeName element() {

@@ -1,5 +1,7 @@
-/** Splits a script into statements, and parses queries by PostgreSQL's grammar. Whatever is not
- * understood is refused, never skipped. Internal. */
+/**
+ * Splits a script into statements, and parses queries by PostgreSQL's grammar. Whatever is not
+ * understood is refused, never skipped. Internal.
+ */
 @NullMarked
 package org.opsched.view.syntax;
 

@@ -1,46 +1,60 @@
 package org.opsched.view.typing;
-import org.opsched.view.value.Type;
-import org.opsched.view.model.Operation;
+
 import java.math.BigDecimal;
-import org.opsched.view.model.Routine;
-import java.util.List;
+import java.math.BigInteger;
 import java.math.RoundingMode;
-import org.opsched.view.value.MomentText;
-import org.opsched.view.value.Numbers;
-import org.opsched.view.value.Texts;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
-import org.opsched.view.value.Moments;
-import java.math.BigInteger;
-import java.util.stream.Collectors;
-import org.opsched.view.value.SessionZone;
-import org.opsched.view.value.Unit;
 import org.opsched.view.model.Expr;
+import org.opsched.view.model.Operation;
+import org.opsched.view.model.Routine;
 import org.opsched.view.value.IntervalText;
+import org.opsched.view.value.MomentText;
+import org.opsched.view.value.Moments;
+import org.opsched.view.value.Numbers;
+import org.opsched.view.value.SessionZone;
+import org.opsched.view.value.Texts;
+import org.opsched.view.value.Type;
 import org.opsched.view.value.Type.Kind;
-import java.util.function.ToIntFunction;
+import org.opsched.view.value.Unit;
 
 /** Converts between types, as the chapter "Type Conversion" of PostgreSQL's manual lays down. */
 public final class Casts {
   static final Routine ROUND =
-      new Routine("round(decimal)", a -> Numbers.round(a.number(0), a.whole(1), a.get(2, RoundingMode.class)));
-  static final Routine TO_TIMESTAMP = new Routine("timestamp(date)", a -> Moments.startOf(a.date(0)));
-  static final Routine TO_LOCAL = new Routine("timestamp(instant)", a -> Moments.localOf(a.instant(0), a.zone(1)));
-  static final Routine TO_INSTANT = new Routine("timestamptz(local)", a -> Moments.instantOf(a.timestamp(0), a.zone(1)));
-  private static final Routine TO_DATE = new Routine("date(local)", a -> a.timestamp(0).toLocalDate());
-  private static final Routine TO_TIME = new Routine("time(local)", a -> Moments.timeOf(a.timestamp(0)));
-  private static final Routine CUT = new Routine("left(cut)", a -> Texts.left(a.text(0), a.whole(1)));
-  private static final Routine UNPAD = new Routine("rtrim(char)", a -> Texts.trim(a.text(0), "", " "));
+      new Routine(
+          "round(decimal)",
+          a -> Numbers.round(a.number(0), a.whole(1), a.get(2, RoundingMode.class)));
+  static final Routine TO_TIMESTAMP =
+      new Routine("timestamp(date)", a -> Moments.startOf(a.date(0)));
+  static final Routine TO_LOCAL =
+      new Routine("timestamp(instant)", a -> Moments.localOf(a.instant(0), a.zone(1)));
+  static final Routine TO_INSTANT =
+      new Routine("timestamptz(local)", a -> Moments.instantOf(a.timestamp(0), a.zone(1)));
+  private static final Routine TO_DATE =
+      new Routine("date(local)", a -> a.timestamp(0).toLocalDate());
+  private static final Routine TO_TIME =
+      new Routine("time(local)", a -> Moments.timeOf(a.timestamp(0)));
+  private static final Routine CUT =
+      new Routine("left(cut)", a -> Texts.left(a.text(0), a.whole(1)));
+  private static final Routine UNPAD =
+      new Routine("rtrim(char)", a -> Texts.trim(a.text(0), "", " "));
   private static final Routine PAD =
       new Routine("rpad(char)", a -> a.text(0) + Texts.padding(a.text(0), a.whole(1), " "));
-  private static final Routine ROUND_LOCAL = new Routine("round(local)", a -> Moments.round(a.timestamp(0), a.whole(1)));
-  private static final Routine ROUND_INSTANT = new Routine("round(instant)", a -> Moments.round(a.instant(0), a.whole(1)));
+  private static final Routine ROUND_LOCAL =
+      new Routine("round(local)", a -> Moments.round(a.timestamp(0), a.whole(1)));
+  private static final Routine ROUND_INSTANT =
+      new Routine("round(instant)", a -> Moments.round(a.instant(0), a.whole(1)));
   private static final Routine TRUNCATE_INTERVAL =
       new Routine("trunc(interval)", a -> a.interval(0).truncatedTo(a.get(1, Unit.class)));
   private static final Routine NUMBER_TEXT =
-      new Routine("text(number)", a -> a.number(0).setScale(a.whole(1), RoundingMode.UNNECESSARY).toPlainString());
+      new Routine(
+          "text(number)",
+          a -> a.number(0).setScale(a.whole(1), RoundingMode.UNNECESSARY).toPlainString());
 
   private final SessionZone zone;
 
@@ -59,7 +73,10 @@ public final class Casts {
   /** Returns whether one kind of value converts to another with no cast. */
   static boolean isImplicit(Kind from, Kind to) {
     boolean widens = (from.isNumber() && to.isNumber()) || (from.isMoment() && to.isMoment());
-    return from == to || from == Kind.UNKNOWN || (from.isText() && to.isText()) || (widens && from.compareTo(to) < 0);
+    return from == to
+        || from == Kind.UNKNOWN
+        || (from.isText() && to.isText())
+        || (widens && from.compareTo(to) < 0);
   }
 
   /** Returns whether a kind is the one of its category that PostgreSQL chooses in doubt. */
@@ -70,11 +87,9 @@ public final class Casts {
   /** Returns the type of a CASE, UNION or the like with these values, or null if there is none. */
   public static @Nullable Type commonType(List<Typed> values) {
     Type common = null;
-    for (Typed value : values) {
+    for (Typed value : values.stream().filter(it -> it.kind() != Kind.UNKNOWN).toList()) {
       Kind kind = value.kind();
-      if (kind == Kind.UNKNOWN) {
-        continue;
-      } else if (common == null || !isImplicit(kind, common.kind())) {
+      if (common == null || !isImplicit(kind, common.kind())) {
         if (common != null && !isImplicit(common.kind(), kind)) {
           return null;
         }
@@ -91,11 +106,20 @@ public final class Casts {
     Type common = commonType(values);
     if (common == null) {
       throw new InvalidInputException(
-          construct + " cannot match the types " + values.stream().filter(it -> it.kind() != Kind.UNKNOWN).map(it -> it.type().name()).distinct().collect(Collectors.joining(" and ")));
+          construct
+              + " cannot match the types "
+              + values.stream()
+                  .filter(it -> it.kind() != Kind.UNKNOWN)
+                  .map(it -> it.type().name())
+                  .distinct()
+                  .collect(Collectors.joining(" and ")));
     }
     List<Typed> converted = values.stream().map(value -> convert(value, common)).toList();
-    List<Type> types = converted.stream().filter(value -> !value.isNull()).map(Typed::type).toList();
-    Type shared = common.with(agreed(types, Type::size, common.size()), agreed(types, Type::scale, common.scale()));
+    List<Type> types =
+        converted.stream().filter(value -> !value.isNull()).map(Typed::type).toList();
+    Type shared =
+        common.with(
+            agreed(types, Type::size, common.size()), agreed(types, Type::scale, common.scale()));
     return converted.stream().map(value -> new Typed(value.expr(), shared)).toList();
   }
 
@@ -120,13 +144,15 @@ public final class Casts {
   public Typed cast(Typed value, Type to, List<String> intervalFields) {
     if (to.kind() == Kind.OTHER) {
       throw unsupported(to.name());
-    } else if (intervalFields.equals(List.of("minute", "second")) || (to.kind() == Kind.INTERVAL && to.size() != Type.NONE)) {
+    } else if (intervalFields.equals(List.of("minute", "second"))
+        || (to.kind() == Kind.INTERVAL && to.size() != Type.NONE)) {
       throw unsupported("an interval with a precision, or of MINUTE TO SECOND,");
     } else if (!intervalFields.isEmpty()) {
       Unit last = Unit.spelt(intervalFields.get(intervalFields.size() - 1)).orElseThrow();
       Expr interval =
           value.kind() == Kind.UNKNOWN && !value.isNull()
-              ? new Expr.Literal(IntervalText.read(value.constant(String.class, "an interval"), last))
+              ? new Expr.Literal(
+                  IntervalText.read(value.constant(String.class, "an interval"), last))
               : convert(value, to).expr();
       return new Typed(TRUNCATE_INTERVAL.call(interval, new Expr.Literal(last)), to);
     }
@@ -178,7 +204,8 @@ public final class Casts {
           case CHAR -> to.with(Texts.length(text), Type.NONE);
           default -> to;
         };
-    return new Typed(value instanceof Long whole ? Expr.number(whole) : new Expr.Literal(value), type);
+    return new Typed(
+        value instanceof Long whole ? Expr.number(whole) : new Expr.Literal(value), type);
   }
 
   private Expr change(Typed value, Type to) {
@@ -186,12 +213,20 @@ public final class Casts {
     Kind kind = to.kind();
     Expr expr = value.expr();
     if (from.isNumber() && kind.isNumber()) {
-      return kind.isWhole() ? round(expr, 0, from == Kind.FLOAT ? RoundingMode.HALF_EVEN : RoundingMode.HALF_UP) : expr;
+      return kind.isWhole()
+          ? round(expr, 0, from == Kind.FLOAT ? RoundingMode.HALF_EVEN : RoundingMode.HALF_UP)
+          : expr;
     } else if (kind.isText()) {
-      Expr text = from == Kind.BOOLEAN ? choose(expr, new Expr.Literal("true"), new Expr.Literal("false")) : from.isText() ? expr : written(value);
+      Expr text =
+          from == Kind.BOOLEAN
+              ? choose(expr, new Expr.Literal("true"), new Expr.Literal("false"))
+              : from.isText() ? expr : written(value);
       return kind == Kind.CHAR ? UNPAD.call(text) : text;
     } else if (from.isMoment() && (kind.isMoment() || (kind == Kind.TIME && from != Kind.DATE))) {
-      Expr local = from == Kind.DATE ? TO_TIMESTAMP.call(expr) : from == Kind.TIMESTAMP ? expr : TO_LOCAL.call(expr, zone());
+      Expr local =
+          from == Kind.DATE
+              ? TO_TIMESTAMP.call(expr)
+              : from == Kind.TIMESTAMP ? expr : TO_LOCAL.call(expr, zone());
       return switch (kind) {
         case DATE -> TO_DATE.call(local);
         case TIME -> TO_TIME.call(local);
@@ -202,15 +237,27 @@ public final class Casts {
       return choose(expr, Expr.number(1), Expr.number(0));
     } else if (from == Kind.INTEGER && kind == Kind.BOOLEAN) {
       return Expr.call(Operation.NOT_EQUAL, expr, Expr.number(0));
-    } else if (from.isText() && (kind.isWhole() || kind == Kind.BOOLEAN || kind == Kind.UUID || kind == Kind.ENUM)) {
+    } else if (from.isText()
+        && (kind.isWhole() || kind == Kind.BOOLEAN || kind == Kind.UUID || kind == Kind.ENUM)) {
       // PostgreSQL reads more spellings of the other types than we do, and no row may fail here.
-      return new Routine(to + "(text)", a -> kind.isWhole() ? new BigDecimal(new BigInteger(a.text(0).strip())) : to.admit(a.text(0), zone)).call(expr);
+      return new Routine(
+              to + "(text)",
+              a ->
+                  kind.isWhole()
+                      ? new BigDecimal(new BigInteger(a.text(0).strip()))
+                      : to.admit(a.text(0), zone))
+          .call(expr);
     }
-    throw unsupported(from == Kind.OTHER ? value.type().name() : "converting " + value.type() + " to " + to);
+    throw unsupported(
+        from == Kind.OTHER ? value.type().name() : "converting " + value.type() + " to " + to);
   }
 
   private static Expr choose(Expr condition, Expr yes, Expr no) {
-    return Expr.call(Operation.IF, condition, yes, Expr.call(Operation.IF, Expr.not(condition), no, Expr.Literal.NULL));
+    return Expr.call(
+        Operation.IF,
+        condition,
+        yes,
+        Expr.call(Operation.IF, Expr.not(condition), no, Expr.Literal.NULL));
   }
 
   /** Returns a value as PostgreSQL prints it, which for a CHAR is with its trailing spaces. */
@@ -221,7 +268,8 @@ public final class Casts {
       return expr;
     } else if (type.kind().isNumber()) {
       if (type.scale() == Type.NONE) {
-        throw unsupported("the text of a number with no fixed decimals (round it, or cast it to numeric(p, s), first)");
+        throw unsupported(
+            "the text of a number with no fixed decimals (round it, or cast it to numeric(p, s), first)");
       }
       return NUMBER_TEXT.call(expr, Expr.number(Math.max(0, type.scale())));
     } else if (type.kind() == Kind.TIMESTAMPTZ) {
@@ -232,7 +280,8 @@ public final class Casts {
       case BOOLEAN -> choose(expr, new Expr.Literal("t"), new Expr.Literal("f"));
       case CHAR -> {
         if (type.size() == Type.NONE) {
-          throw unsupported("the trailing spaces of a char of no fixed length (cast it to text first)");
+          throw unsupported(
+              "the trailing spaces of a char of no fixed length (cast it to text first)");
         }
         yield PAD.call(expr, Expr.number(type.size()));
       }

@@ -1,19 +1,20 @@
 package org.opsched.view.typing;
+
 import java.util.ArrayList;
-import org.apache.commons.lang3.StringUtils;
-import java.util.Map;
-import java.util.Locale;
-import org.opsched.view.value.Type;
-import java.util.stream.IntStream;
-import org.opsched.view.model.Routine;
-import java.util.List;
-import org.opsched.InvalidInputException;
-import java.util.stream.Stream;
-import java.util.HashMap;
 import java.util.Collections;
-import org.opsched.view.model.Expr;
-import org.opsched.view.value.Type.Kind;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.opsched.InvalidInputException;
+import org.opsched.view.model.Expr;
+import org.opsched.view.model.Routine;
+import org.opsched.view.value.Type;
+import org.opsched.view.value.Type.Kind;
 
 /**
  * The operators and functions, and the choice among those of one name by PostgreSQL's rules.
@@ -40,21 +41,31 @@ public final class Functions {
     TimeFunctions.addTo(this);
   }
 
-  /** Adds a signature such as {@code ceil ceiling(numeric)}, with each of its names. A parameter of type any is left as it is. */
+  /**
+   * Adds a signature such as {@code ceil ceiling(numeric)}, with each of its names. A parameter of
+   * type any is left as it is.
+   */
   void add(String signature, Builder builder) {
     List<Kind> parameters =
         Stream.of(StringUtils.substringBetween(signature, "(", ")").split(", ", -1))
             .map(name -> Kind.valueOf(name.toUpperCase(Locale.ROOT)))
             .toList();
     for (String name : StringUtils.substringBefore(signature, "(").split(" ", -1)) {
-      byName.computeIfAbsent(name, unused -> new ArrayList<>()).add(new Overload(parameters, builder));
+      byName
+          .computeIfAbsent(name, unused -> new ArrayList<>())
+          .add(new Overload(parameters, builder));
     }
   }
 
   /** Adds a function that gives null if an argument is null. */
   void add(String signature, Kind result, Routine.Body body) {
     Routine routine = new Routine(signature.replaceFirst(" [^,]*\\(", "("), body);
-    add(signature, arguments -> new Typed(routine.call(arguments.stream().map(Typed::expr).toArray(Expr[]::new)), Type.of(result)));
+    add(
+        signature,
+        arguments ->
+            new Typed(
+                routine.call(arguments.stream().map(Typed::expr).toArray(Expr[]::new)),
+                Type.of(result)));
   }
 
   /** Applies an operator or a function. */
@@ -84,10 +95,13 @@ public final class Functions {
     return chosen.builder.build(converted);
   }
 
-  /** Returns whether a function takes just these types, so that no other of its name could be meant. */
+  /**
+   * Returns whether a function takes just these types, so that no other of its name could be meant.
+   */
   public boolean takesExactly(String name, List<Typed> arguments) {
     List<Kind> kinds = arguments.stream().map(Typed::kind).toList();
-    return byName.getOrDefault(name, List.of()).stream().anyMatch(it -> it.parameters.equals(kinds));
+    return byName.getOrDefault(name, List.of()).stream()
+        .anyMatch(it -> it.parameters.equals(kinds));
   }
 
   private Overload choose(String name, List<Typed> arguments) {
@@ -95,7 +109,9 @@ public final class Functions {
     List<Overload> left = accepting(name, kinds);
     if (left.isEmpty()) {
       // As all numbers are exact here, what takes a numeric can take a float.
-      left = accepting(name, kinds.stream().map(kind -> kind == Kind.FLOAT ? Kind.NUMERIC : kind).toList());
+      left =
+          accepting(
+              name, kinds.stream().map(kind -> kind == Kind.FLOAT ? Kind.NUMERIC : kind).toList());
     }
     if (left.isEmpty()) {
       throw noSuch(name, arguments);
@@ -105,35 +121,65 @@ public final class Functions {
       left = best(left, kinds, (given, parameter) -> parameter == known, kinds.size());
     }
     left = best(left, kinds, (given, parameter) -> given == parameter, 1);
-    left = best(left, kinds, (given, parameter) -> given != Kind.UNKNOWN && given != parameter && Casts.isPreferred(parameter), 1);
+    left =
+        best(
+            left,
+            kinds,
+            (given, parameter) ->
+                given != Kind.UNKNOWN && given != parameter && Casts.isPreferred(parameter),
+            1);
     left = best(left, kinds, (given, parameter) -> given == Kind.UNKNOWN && parameter.isText(), 1);
-    if (left.stream().map(it -> it.parameters.stream().map(Functions::categoryOf).toList()).distinct().count() == 1) {
-      left = best(left, kinds, (given, parameter) -> given == Kind.UNKNOWN && Casts.isPreferred(parameter), 1);
+    if (left.stream()
+            .map(it -> it.parameters.stream().map(Functions::categoryOf).toList())
+            .distinct()
+            .count()
+        == 1) {
+      left =
+          best(
+              left,
+              kinds,
+              (given, parameter) -> given == Kind.UNKNOWN && Casts.isPreferred(parameter),
+              1);
     } else if (arguments.stream().anyMatch(it -> it.kind() == Kind.UNKNOWN && !it.isNull())) {
-      throw new InvalidInputException(describe(name, arguments) + " is ambiguous; give the literal a type");
+      throw new InvalidInputException(
+          describe(name, arguments) + " is ambiguous; give the literal a type");
     }
     return left.get(0);
   }
 
   private static Kind categoryOf(Kind kind) {
-    return kind.isNumber() ? Kind.FLOAT : kind.isText() ? Kind.TEXT : kind.isMoment() ? Kind.TIMESTAMPTZ : kind;
+    return kind.isNumber()
+        ? Kind.FLOAT
+        : kind.isText() ? Kind.TEXT : kind.isMoment() ? Kind.TIMESTAMPTZ : kind;
   }
 
   private List<Overload> accepting(String name, List<Kind> kinds) {
     return byName.getOrDefault(name, List.of()).stream()
         .filter(it -> it.parameters.size() == kinds.size())
-        .filter(it -> score(it, kinds, (given, parameter) -> parameter == Kind.ANY || Casts.isImplicit(given, parameter)) == kinds.size())
+        .filter(
+            it ->
+                score(
+                        it,
+                        kinds,
+                        (given, parameter) ->
+                            parameter == Kind.ANY || Casts.isImplicit(given, parameter))
+                    == kinds.size())
         .toList();
   }
 
   /** Keeps the candidates that pass a test at the most places, if those are enough. */
-  private static List<Overload> best(List<Overload> candidates, List<Kind> kinds, BiPredicate<Kind, Kind> test, int enough) {
+  private static List<Overload> best(
+      List<Overload> candidates, List<Kind> kinds, BiPredicate<Kind, Kind> test, int enough) {
     long most = candidates.stream().mapToLong(it -> score(it, kinds, test)).max().orElseThrow();
-    return most < enough ? candidates : candidates.stream().filter(it -> score(it, kinds, test) == most).toList();
+    return most < enough
+        ? candidates
+        : candidates.stream().filter(it -> score(it, kinds, test) == most).toList();
   }
 
   private static long score(Overload overload, List<Kind> kinds, BiPredicate<Kind, Kind> test) {
-    return IntStream.range(0, kinds.size()).filter(at -> test.test(kinds.get(at), overload.parameters.get(at))).count();
+    return IntStream.range(0, kinds.size())
+        .filter(at -> test.test(kinds.get(at), overload.parameters.get(at)))
+        .count();
   }
 
   private static boolean isOperator(String name) {

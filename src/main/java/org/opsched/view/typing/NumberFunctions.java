@@ -1,28 +1,34 @@
 package org.opsched.view.typing;
-import java.util.EnumSet;
-import java.util.function.UnaryOperator;
-import java.util.function.BinaryOperator;
-import org.opsched.view.value.Type;
-import org.opsched.view.model.Operation;
-import java.math.BigDecimal;
-import java.util.List;
-import org.opsched.view.model.Routine;
-import org.opsched.view.value.Numbers;
-import org.opsched.view.model.Expr;
-import java.math.RoundingMode;
-import org.opsched.view.value.Type.Kind;
-import java.util.function.IntBinaryOperator;
-import org.opsched.view.query.Constant;
 
-/** Arithmetic and rounding. Each result knows the decimals that PostgreSQL would print, if it can. */
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.function.IntBinaryOperator;
+import java.util.function.UnaryOperator;
+import org.opsched.view.model.Expr;
+import org.opsched.view.model.Operation;
+import org.opsched.view.model.Routine;
+import org.opsched.view.query.Constant;
+import org.opsched.view.value.Numbers;
+import org.opsched.view.value.Type;
+import org.opsched.view.value.Type.Kind;
+
+/**
+ * Arithmetic and rounding. Each result knows the decimals that PostgreSQL would print, if it can.
+ */
 final class NumberFunctions {
   private static final int MAX_EXPONENT = 100;
-  private static final Routine QUOTIENT = new Routine("divide(exactly)", a -> Numbers.quotient(a.number(0), a.number(1)));
+  private static final Routine QUOTIENT =
+      new Routine("divide(exactly)", a -> Numbers.quotient(a.number(0), a.number(1)));
   private static final Routine WHOLE_QUOTIENT =
       new Routine("div(whole)", a -> a.number(0).divide(a.number(1), 0, RoundingMode.DOWN));
-  private static final Routine REMAINDER = new Routine("mod(any)", a -> a.number(0).remainder(a.number(1)));
+  private static final Routine REMAINDER =
+      new Routine("mod(any)", a -> a.number(0).remainder(a.number(1)));
   private static final Routine ABS = new Routine("abs(any)", a -> a.number(0).abs());
-  private static final Routine POWER = new Routine("power(whole)", a -> a.number(0).pow(a.whole(1)));
+  private static final Routine POWER =
+      new Routine("power(whole)", a -> a.number(0).pow(a.whole(1)));
 
   private NumberFunctions() {}
 
@@ -48,20 +54,32 @@ final class NumberFunctions {
 
   private static void addArithmetic(Functions functions, Kind kind) {
     String two = "(" + kind + ", " + kind + ")";
-    functions.add("+" + two, binary((left, right) -> Expr.call(Operation.ADD, left, right), Math::max));
-    functions.add("-" + two, binary((left, right) -> Expr.call(Operation.SUBTRACT, left, right), Math::max));
-    functions.add("*" + two, binary((left, right) -> Expr.call(Operation.MULTIPLY, left, right), Integer::sum));
-    functions.add("/" + two, binary(kind.isWhole() ? WHOLE_QUOTIENT::call : QUOTIENT::call, (left, right) -> Type.NONE));
+    functions.add(
+        "+" + two, binary((left, right) -> Expr.call(Operation.ADD, left, right), Math::max));
+    functions.add(
+        "-" + two, binary((left, right) -> Expr.call(Operation.SUBTRACT, left, right), Math::max));
+    functions.add(
+        "*" + two,
+        binary((left, right) -> Expr.call(Operation.MULTIPLY, left, right), Integer::sum));
+    functions.add(
+        "/" + two,
+        binary(kind.isWhole() ? WHOLE_QUOTIENT::call : QUOTIENT::call, (left, right) -> Type.NONE));
     if (kind != Kind.FLOAT) {
       functions.add("mod %" + two, binary(REMAINDER::call, Math::max));
     }
     functions.add("+(" + kind + ")", arguments -> arguments.get(0));
-    functions.add("-(" + kind + ")", unary(operand -> Expr.call(Operation.MULTIPLY, Expr.number(-1), operand)));
+    functions.add(
+        "-(" + kind + ")",
+        unary(operand -> Expr.call(Operation.MULTIPLY, Expr.number(-1), operand)));
     functions.add("abs(" + kind + ")", unary(ABS::call));
   }
 
   private static Functions.Builder unary(UnaryOperator<Expr> operation) {
-    return arguments -> withScale(operation.apply(arguments.get(0).expr()), arguments.get(0), arguments.get(0).type().scale());
+    return arguments ->
+        withScale(
+            operation.apply(arguments.get(0).expr()),
+            arguments.get(0),
+            arguments.get(0).type().scale());
   }
 
   private static Functions.Builder binary(BinaryOperator<Expr> operation, IntBinaryOperator scale) {
@@ -71,7 +89,9 @@ final class NumberFunctions {
       return withScale(
           operation.apply(sides.get(0).expr(), sides.get(1).expr()),
           sides.get(0),
-          left == Type.NONE || right == Type.NONE ? Type.NONE : scale.applyAsInt(Math.max(0, left), Math.max(0, right)));
+          left == Type.NONE || right == Type.NONE
+              ? Type.NONE
+              : scale.applyAsInt(Math.max(0, left), Math.max(0, right)));
     };
   }
 
@@ -84,10 +104,15 @@ final class NumberFunctions {
     return arguments -> {
       Expr decimals = arguments.size() == 1 ? Expr.number(0) : arguments.get(1).expr();
       int scale =
-          decimals instanceof Expr.Literal literal && literal.value() instanceof BigDecimal count && count.abs().doubleValue() <= Constant.MAX_DIGITS
+          decimals instanceof Expr.Literal literal
+                  && literal.value() instanceof BigDecimal count
+                  && count.abs().doubleValue() <= Constant.MAX_DIGITS
               ? count.intValue()
               : Type.NONE;
-      return withScale(Casts.ROUND.call(arguments.get(0).expr(), decimals, new Expr.Literal(mode)), arguments.get(0), scale);
+      return withScale(
+          Casts.ROUND.call(arguments.get(0).expr(), decimals, new Expr.Literal(mode)),
+          arguments.get(0),
+          scale);
     };
   }
 
@@ -97,6 +122,9 @@ final class NumberFunctions {
       throw Casts.unsupported("an exponent that is not whole, or is past " + MAX_EXPONENT + ",");
     }
     Expr power = POWER.call(arguments.get(0).expr(), new Expr.Literal(exponent.abs()));
-    return withScale(exponent.signum() < 0 ? QUOTIENT.call(Expr.number(1), power) : power, arguments.get(0), Type.NONE);
+    return withScale(
+        exponent.signum() < 0 ? QUOTIENT.call(Expr.number(1), power) : power,
+        arguments.get(0),
+        Type.NONE);
   }
 }

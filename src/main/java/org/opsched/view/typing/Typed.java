@@ -1,10 +1,11 @@
 package org.opsched.view.typing;
-import org.opsched.view.value.Values;
-import org.opsched.view.value.Numbers;
-import org.opsched.view.model.Expr;
-import org.opsched.view.value.Type;
+
 import java.math.BigDecimal;
+import org.opsched.view.model.Expr;
+import org.opsched.view.value.Numbers;
+import org.opsched.view.value.Type;
 import org.opsched.view.value.Type.Kind;
+import org.opsched.view.value.Values;
 
 /** An expression and its type. */
 public record Typed(Expr expr, Type type) {
@@ -18,7 +19,10 @@ public record Typed(Expr expr, Type type) {
     return new Typed(expr, Type.BOOLEAN);
   }
 
-  /** A literal of digits alone has the least of INTEGER and BIGINT that holds it; any other is NUMERIC. */
+  /**
+   * A literal of digits alone has the least of INTEGER and BIGINT that holds it; any other is
+   * NUMERIC.
+   */
   public static Typed number(String text) {
     BigDecimal value = Numbers.read(text);
     int bits = text.matches("-?\\d+") ? value.toBigInteger().bitLength() : Long.SIZE;

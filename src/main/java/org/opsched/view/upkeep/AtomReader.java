@@ -1,5 +1,4 @@
 package org.opsched.view.upkeep;
-import org.opsched.view.model.Operation;
 
 import java.util.List;
 import java.util.Objects;
@@ -8,7 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.opsched.view.choice.Hypergraph;
 import org.opsched.view.model.Expr;
-import org.opsched.view.model.Table;
+import org.opsched.view.model.Operation;
 import org.opsched.view.store.Store;
 import org.opsched.view.store.Words;
 
@@ -28,7 +27,7 @@ final class AtomReader {
   AtomReader(Hypergraph graph, int number, Words words) {
     Hypergraph.Atom atom = graph.atoms().get(number);
     this.words = words;
-    
+
     filter = atom.filter();
     keyValues =
         graph.keysOf(1L << number).stream()

@@ -1,16 +1,16 @@
 package org.opsched.view.upkeep;
-import org.jspecify.annotations.Nullable;
 
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.opsched.view.choice.AtomStatistics;
 import org.opsched.view.choice.Hypergraph;
 import org.opsched.view.model.Expr;
 import org.opsched.view.model.Table;
-import org.opsched.view.value.Values;
 import org.opsched.view.store.Store;
+import org.opsched.view.value.Values;
 
 /** Gathers statistics from the data where there is some, and otherwise from the declarations. */
 final class Census {
@@ -49,7 +49,8 @@ final class Census {
       combinations *= Math.max(1, values);
     }
     double entries = present == rows ? ownView.size() : Math.min(rows * passing, combinations);
-    return new AtomStatistics(rows, Math.max(1, entries), distinct, passing * rateOf(derived ? null : table, rows));
+    return new AtomStatistics(
+        rows, Math.max(1, entries), distinct, passing * rateOf(derived ? null : table, rows));
   }
 
   /** Unless some table has a rate above 0, each is taken to change in proportion to its size. */
@@ -87,7 +88,7 @@ final class Census {
   private double assumeDistinct(Hypergraph.Atom atom, int variable, double rows) {
     Table table = atom.source().table();
     if (atom.source().parts() != null
- || !(atom.variables().get(variable) instanceof Expr.Column column)) {
+        || !(atom.variables().get(variable) instanceof Expr.Column column)) {
       return rows;
     }
     List<Long> given = workspace.statistics.givenDistinct().get(table.name());

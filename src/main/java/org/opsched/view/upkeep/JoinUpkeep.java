@@ -1,6 +1,4 @@
 package org.opsched.view.upkeep;
-import java.util.stream.LongStream;
-import org.opsched.view.store.Words;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,13 +12,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.opsched.view.choice.AtomStatistics;
 import org.opsched.view.choice.Choice;
 import org.opsched.view.choice.Hypergraph;
-import org.opsched.view.model.Table;
 import org.opsched.view.store.Store;
+import org.opsched.view.store.Words;
 
 /**
  * Maintains the grouped sums of one join, and plans again when the data has outgrown the plan.
@@ -49,7 +48,9 @@ public final class JoinUpkeep {
   private final Statement[][] triggers;
   private final int[] plannedEntries;
 
-  /** For each atom, the place in its key of a {@linkplain Hypergraph#isThreshold threshold}, or -1. */
+  /**
+   * For each atom, the place in its key of a {@linkplain Hypergraph#isThreshold threshold}, or -1.
+   */
   private final int[] thresholds;
 
   /** Null while only the atoms' own views are up to date. */
@@ -153,7 +154,10 @@ public final class JoinUpkeep {
       if (atom.read(after, Words.ONE)
           && Arrays.equals(amounts, atom.amounts)
           && differOnlyAt(thresholds[number], oldKey, atom.key)) {
-        long[] negated = LongStream.of(amounts).map(it -> workspace.words.multiply(it, Words.MINUS_ONE)).toArray();
+        long[] negated =
+            LongStream.of(amounts)
+                .map(it -> workspace.words.multiply(it, Words.MINUS_ONE))
+                .toArray();
         for (Statement statement : triggers[number]) {
           if (!statement.slide(thresholds[number], oldKey, atom.key, amounts, negated)) {
             statement.run(oldKey, negated);

@@ -1,8 +1,9 @@
 package org.opsched.view.upkeep;
-import org.jspecify.annotations.Nullable;
+
 import java.util.List;
-import org.opsched.view.store.Words;
+import org.jspecify.annotations.Nullable;
 import org.opsched.view.store.Store;
+import org.opsched.view.store.Words;
 
 /** Many insertions into one table, summed apart from the views until all have been accepted. */
 public final class Load implements AutoCloseable {
@@ -18,7 +19,10 @@ public final class Load implements AutoCloseable {
     this.workspace = workspace;
     this.guard = guard;
     newRows = guard.newRows();
-    stages = guard.readers().uses().stream().map(use -> new Stage(use, use.reader().newStore())).toList();
+    stages =
+        guard.readers().uses().stream()
+            .map(use -> new Stage(use, use.reader().newStore()))
+            .toList();
   }
 
   /** Adds an admitted row, or throws if it breaks a key. */

@@ -1,4 +1,5 @@
 package org.opsched.view.upkeep;
+
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -14,7 +15,7 @@ public final class QueryUpkeep {
   private record Part(SelectUpkeep upkeep, Readers readers) {}
 
   private final Workspace workspace;
-  private final Map<Select, Part> known = new IdentityHashMap<>();
+  private final IdentityHashMap<Select, Part> known = new IdentityHashMap<>();
   private final List<Part> subQueries = new ArrayList<>();
   private final SelectUpkeep result;
 
@@ -44,7 +45,8 @@ public final class QueryUpkeep {
     for (Select select : parts) {
       Part part = known.get(select);
       if (part == null) {
-        String name = source.table().name() + (parts.size() == 1 ? "" : ", part " + (readers.size() + 1));
+        String name =
+            source.table().name() + (parts.size() == 1 ? "" : ", part " + (readers.size() + 1));
         part = new Part(start(select, name), new Readers());
         part.upkeep.watchFromNothing();
         known.put(select, part);
@@ -67,7 +69,9 @@ public final class QueryUpkeep {
       List<Copies> changes = part.upkeep.settle();
       for (int place = 0; place < changes.size(); place++) {
         Copies change = changes.get(place);
-        if (change.count() == -1 && place + 1 < changes.size() && changes.get(place + 1).count() == 1) {
+        if (change.count() == -1
+            && place + 1 < changes.size()
+            && changes.get(place + 1).count() == 1) {
           part.readers.replace(change.row().toArray(), changes.get(++place).row().toArray());
         } else {
           part.readers.change(change.row().toArray(), workspace.words.of(change.count()));

@@ -1,7 +1,8 @@
 package org.opsched.view.upkeep;
-import org.jspecify.annotations.Nullable;
+
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.opsched.view.store.Words;
 
 /** The atoms, in all joins, that read one table or one sub-query. */

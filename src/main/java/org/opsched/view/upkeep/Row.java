@@ -1,4 +1,5 @@
 package org.opsched.view.upkeep;
+
 import org.jspecify.annotations.Nullable;
 import org.opsched.view.store.Words;
 

@@ -1,21 +1,22 @@
 package org.opsched.view.upkeep;
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
-import org.opsched.view.value.Type;
-import java.util.List;
-import java.util.regex.Pattern;
+
+import java.math.BigDecimal;
 import java.time.LocalDate;
-import java.util.Map;
-import org.opsched.view.value.Values;
+import java.util.Arrays;
 import java.util.BitSet;
-import org.opsched.view.store.Words;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 import org.opsched.view.model.Table;
+import org.opsched.view.store.Words;
 import org.opsched.view.value.SessionZone;
-import java.math.BigDecimal;
-import java.util.stream.IntStream;
-import java.util.HashMap;
-import java.util.Set;
+import org.opsched.view.value.Type;
+import org.opsched.view.value.Values;
 
 /** Reads a table's rows, each column as closely as the view needs it. */
 final class RowReader {
@@ -23,9 +24,11 @@ final class RowReader {
   private static final int FINGERPRINT_BITS = 56;
 
   /** Values that PostgreSQL has and we do not. They are no fault in a column that is not read. */
-  private static final Pattern BEYOND_US = Pattern.compile("NaN|[+-]?Infinity|[\\d :.-]+ BC|\\d{5,}-[\\d :.-]+");
+  private static final Pattern BEYOND_US =
+      Pattern.compile("NaN|[+-]?Infinity|[\\d :.-]+ BC|\\d{5,}-[\\d :.-]+");
 
   private final Table table;
+  private final Table.Column[] columns;
   private final SessionZone zone;
   private final boolean[] needed;
 
@@ -38,6 +41,7 @@ final class RowReader {
   RowReader(Table table, SessionZone zone, Set<Integer> neededColumns, boolean trusting) {
     this.table = table;
     this.zone = zone;
+    columns = table.columns().toArray(Table.Column[]::new);
     needed = new boolean[table.columns().size()];
     neededColumns.forEach(place -> needed[place] = true);
     checked =
@@ -45,7 +49,9 @@ final class RowReader {
             .filter(place -> !trusting && !needed[place] && isCheckable(table.columns().get(place)))
             .toArray();
     admitted =
-        IntStream.concat(neededColumns.stream().mapToInt(place -> place), IntStream.of(checked)).sorted().toArray();
+        IntStream.concat(neededColumns.stream().mapToInt(place -> place), IntStream.of(checked))
+            .sorted()
+            .toArray();
     for (int place = 0; place < needed.length; place++) {
       placeOfName.put(table.columns().get(place).name(), place);
     }
@@ -86,7 +92,8 @@ final class RowReader {
       given.set(place);
       if (Arrays.binarySearch(admitted, place) >= 0) {
         // For wal2json, NaN is null even in a column that is NOT NULL.
-        row[place] = named.getValue() == null && !needed[place] ? null : valueOf(place, named.getValue());
+        row[place] =
+            named.getValue() == null && !needed[place] ? null : valueOf(place, named.getValue());
       }
     }
     return given;
@@ -99,11 +106,14 @@ final class RowReader {
         : IntStream.range(0, needed.length)
             .filter(place -> table.columns().get(place).name().equalsIgnoreCase(name))
             .findFirst()
-            .orElseThrow(() -> new InvalidInputException(table.name() + " is declared with no column " + name));
+            .orElseThrow(
+                () ->
+                    new InvalidInputException(
+                        table.name() + " is declared with no column " + name));
   }
 
   private @Nullable Object valueOf(int place, @Nullable Object value) {
-    Table.Column column = table.columns().get(place);
+    Table.Column column = columns[place];
     Type type = column.type();
     try {
       // A tool that quotes every field writes NULL as "".
@@ -135,7 +145,10 @@ final class RowReader {
 
   /** Returns the columns that the view needs and that are not among these. */
   List<Integer> neededBut(BitSet given) {
-    return IntStream.range(0, needed.length).filter(place -> needed[place] && !given.get(place)).boxed().toList();
+    return IntStream.range(0, needed.length)
+        .filter(place -> needed[place] && !given.get(place))
+        .boxed()
+        .toList();
   }
 
   /** Returns how many of the fingerprinted columns are among these. */
@@ -181,5 +194,4 @@ final class RowReader {
     }
     return Values.mix(hash, chunk);
   }
-
 }

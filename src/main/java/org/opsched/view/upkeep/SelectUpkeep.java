@@ -1,5 +1,4 @@
 package org.opsched.view.upkeep;
-import org.opsched.view.value.Numbers;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -16,13 +15,12 @@ import org.jspecify.annotations.Nullable;
 import org.opsched.view.choice.HypergraphBuilder;
 import org.opsched.view.choice.HypergraphBuilder.Summand;
 import org.opsched.view.model.Expr;
-import org.opsched.view.model.Operation;
 import org.opsched.view.model.Select;
-import org.opsched.view.model.Table;
-import org.opsched.view.value.Values;
 import org.opsched.view.store.OrderedIndex;
 import org.opsched.view.store.Store;
 import org.opsched.view.store.Words;
+import org.opsched.view.value.Numbers;
+import org.opsched.view.value.Values;
 
 /**
  * Maintains a query's rows. Counts, sums and averages share one join. Each argument of a MIN, a MAX
@@ -32,8 +30,6 @@ import org.opsched.view.store.Words;
 public final class SelectUpkeep {
   /** Some copies of a row. In a change, a negative number of them have gone. */
   public record Copies(List<@Nullable Object> row, long count) {}
-
-  
 
   /** The values that an argument takes in each group. */
   private record ValuesByGroup(Store counts, OrderedIndex order) {}
@@ -49,7 +45,7 @@ public final class SelectUpkeep {
   private final Select select;
   private final Workspace workspace;
   private final Words words;
-  
+
   private final List<JoinUpkeep> joins = new ArrayList<>();
   private final Map<Expr, ValuesByGroup> valuesOfArgument = new HashMap<>();
   private final List<Aggregator> aggregators = new ArrayList<>();
@@ -72,11 +68,11 @@ public final class SelectUpkeep {
       aggregators.add(aggregatorOf(aggregate, graph, name));
     }
     sums = addJoin(graph, name).result();
-    }
+  }
 
   List<JoinUpkeep> joins() {
- return joins;
- }
+    return joins;
+  }
 
   private JoinUpkeep addJoin(HypergraphBuilder graph, String purpose) {
     JoinUpkeep join = new JoinUpkeep(graph.build(), purpose, workspace, this::beforeChange);
@@ -214,15 +210,16 @@ public final class SelectUpkeep {
               : aggregators.get(place - group.length).valueAt(group, entry);
     }
     Object wanted = select.copies().evaluate(row);
-    long copies = wanted instanceof BigDecimal count ? count.longValueExact() : Objects.equals(wanted, true) ? 1 : 0;
+    long copies =
+        wanted instanceof BigDecimal count
+            ? count.longValueExact()
+            : Objects.equals(wanted, true) ? 1 : 0;
     if (copies <= 0) {
       return NO_ROW;
     }
     @Nullable Object[] outputs = new Object[select.outputs().size()];
     Arrays.setAll(outputs, place -> Values.plain(select.outputs().get(place).evaluate(row)));
-    return new Copies(
-        Collections.unmodifiableList(Arrays.asList(outputs)),
-        copies);
+    return new Copies(Collections.unmodifiableList(Arrays.asList(outputs)), copies);
   }
 
   /** Returns the rows in no order. Call it when settled. */

@@ -1,11 +1,11 @@
 package org.opsched.view.upkeep;
-import java.util.Map;
-import java.util.HashMap;
 
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntConsumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
@@ -203,7 +203,10 @@ final class Statement {
       given = toArray(route.given());
       sums = graph.sumsFrom(route.piece(), view);
       probe = new long[given.length];
-      limits = route.limits().stream().map(limit -> boundOf(limit, route.sorted())).toArray(Bound[]::new);
+      limits =
+          route.limits().stream()
+              .map(limit -> boundOf(limit, route.sorted()))
+              .toArray(Bound[]::new);
       completions = route.terms().stream().map(Completion::new).toArray(Completion[]::new);
     }
 

@@ -1,15 +1,16 @@
 package org.opsched.view.upkeep;
-import org.jspecify.annotations.Nullable;
+
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
-import java.util.BitSet;
-import org.opsched.view.store.Words;
+import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 import org.opsched.view.model.Table;
-import java.util.Objects;
 import org.opsched.view.store.Store;
-import java.util.Set;
+import org.opsched.view.store.Words;
 
 /** The way by which a table's changes reach the views, and at which wrong ones are refused. */
 public final class TableGuard {
@@ -58,12 +59,16 @@ public final class TableGuard {
   /** Returns a whole row as it would be stored, or throws an exception that names the fault. */
   public Row admit(List<? extends @Nullable Object> values) {
     @Nullable Object[] row = reader.read(values);
+    if (rows != null) {
+      rows.prefetch(row);
+    }
     return new Row(row, reader.fingerprintOf(row));
   }
 
   /** Returns the row that some named values make of an earlier one, or of none. */
   public Row admit(@Nullable Row before, Map<String, ? extends @Nullable Object> values) {
-    @Nullable Object[] row = before == null ? new Object[table.columns().size()] : before.values().clone();
+    @Nullable Object[] row =
+        before == null ? new Object[table.columns().size()] : before.values().clone();
     BitSet given = reader.readInto(row, values);
     if (before == null) {
       require(reader.neededBut(given), "a new row of " + table.name() + " lacks %s");
@@ -84,11 +89,15 @@ public final class TableGuard {
       require(
           reader.neededBut(given),
           lack
-              + (rows == null ? "trusted rows are not kept, so do not trust them" : "declare the table's primary key")
+              + (rows == null
+                  ? "trusted rows are not kept, so do not trust them"
+                  : "declare the table's primary key")
               + ", or give whole rows, as under REPLICA IDENTITY FULL");
       return new Row(row, reader.fingerprintOf(row));
     }
-    require(rows.identity().stream().filter(place -> !given.get(place)).toList(), lack + "that is its key");
+    require(
+        rows.identity().stream().filter(place -> !given.get(place)).toList(),
+        lack + "that is its key");
     Row stored = rows.withKeyOf(row);
     // Any further values go into the row, whose deletion fails if they differ.
     given.stream().forEach(place -> stored.values()[place] = row[place]);
@@ -103,7 +112,8 @@ public final class TableGuard {
 
   public List<Row> all() {
     if (rows == null) {
-      throw new InvalidInputException("trusted rows are not kept, so " + table.name() + " cannot be truncated");
+      throw new InvalidInputException(
+          "trusted rows are not kept, so " + table.name() + " cannot be truncated");
     }
     return rows.all();
   }
@@ -118,7 +128,7 @@ public final class TableGuard {
   /** Applies a change to the table and the views, or throws and applies nothing. */
   public void change(Row row, boolean insertion) {
     if (insertion) {
- if (rows != null) {
+      if (rows != null) {
         rows.insert(row);
       }
       readers.change(row.values(), Words.ONE);
@@ -126,7 +136,8 @@ public final class TableGuard {
       rows.delete(row);
       readers.change(row.values(), Words.MINUS_ONE);
     } else if (!readers.deleteIfHeld(row.values())) {
-      throw new InvalidInputException(table.name() + " has no such row to delete; give the whole row");
+      throw new InvalidInputException(
+          table.name() + " has no such row to delete; give the whole row");
     }
     count = Math.max(0, count + (insertion ? 1 : -1));
   }

@@ -1,17 +1,18 @@
 package org.opsched.view.upkeep;
-import org.jspecify.annotations.Nullable;
+
 import java.util.ArrayList;
-import java.util.List;
-import org.opsched.view.value.Values;
-import org.opsched.view.store.Words;
 import java.util.Collections;
-import org.opsched.InvalidInputException;
-import org.opsched.view.model.Table;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.opsched.view.store.Store;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.opsched.InvalidInputException;
+import org.opsched.view.model.Table;
+import org.opsched.view.store.Store;
+import org.opsched.view.store.Words;
+import org.opsched.view.value.Values;
 
 /**
  * Holds of each row its keys, the columns that the query reads and a fingerprint of the rest. It
@@ -64,7 +65,11 @@ final class TableRows {
     Optional<List<Integer>> identity = table.keys().stream().filter(table::identifies).findFirst();
     List<Integer> columns = identity.orElse(List.copyOf(needed));
     keyed = identity.isPresent();
-    others = needed.stream().filter(place -> !columns.contains(place)).mapToInt(place -> place).toArray();
+    others =
+        needed.stream()
+            .filter(place -> !columns.contains(place))
+            .mapToInt(place -> place)
+            .toArray();
     entry = new long[1 + others.length];
     rows = new Index(columns, keyed ? 0 : 1, entry.length);
     furtherKeys =
@@ -83,6 +88,14 @@ final class TableRows {
     return rows.columns;
   }
 
+  /** Starts to fetch a row's place, which then arrives while the rest of the row is read. */
+  void prefetch(@Nullable Object[] key) {
+    if (keyed) {
+      rows.read(key);
+      rows.store.prefetch(rows.key);
+    }
+  }
+
   private int find(Row row) {
     rows.read(row.values());
     if (!keyed) {
@@ -95,7 +108,8 @@ final class TableRows {
   Row withKeyOf(@Nullable Object[] values) {
     int found = find(new Row(values, Row.UNKNOWN));
     if (found == Store.NONE) {
-      throw new InvalidInputException(table.name() + " has no row with the key " + keyOf(rows, values));
+      throw new InvalidInputException(
+          table.name() + " has no row with the key " + keyOf(rows, values));
     }
     return rowAt(found);
   }
@@ -108,7 +122,8 @@ final class TableRows {
     for (int place = 0; place < others.length; place++) {
       values[others[place]] = words.valueOf(rows.store.sumAt(found, place + 1));
     }
-    return new Row(values, keyed ? rows.store.sumAt(found, 0) : rows.store.keyAt(found, rows.places.length));
+    return new Row(
+        values, keyed ? rows.store.sumAt(found, 0) : rows.store.keyAt(found, rows.places.length));
   }
 
   List<Row> all() {
@@ -135,7 +150,8 @@ final class TableRows {
   }
 
   private InvalidInputException taken(Index index, Row row) {
-    return new InvalidInputException(table.name() + " already has a row with the key " + keyOf(index, row.values()));
+    return new InvalidInputException(
+        table.name() + " already has a row with the key " + keyOf(index, row.values()));
   }
 
   private String keyOf(Index index, @Nullable Object[] values) {
@@ -146,15 +162,14 @@ final class TableRows {
 
   /** Adds a row, or throws and adds nothing. */
   void insert(Row row) {
+    readOthers(row);
     requireFreeKeys(row);
-    for (int place = 0; place < others.length; place++) {
-      entry[place + 1] = words.of(row.values()[others[place]]);
-    }
     record(keyed ? row.fingerprint() : Words.ONE, Words.ONE);
   }
 
   /** Takes a row away, or throws and takes nothing. */
   void delete(Row row) {
+    readOthers(row);
     int found = find(row);
     if (found == Store.NONE) {
       throw new InvalidInputException(
@@ -166,7 +181,7 @@ final class TableRows {
     long stored = rows.store.sumAt(found, 0);
     boolean same = !keyed || stored == row.fingerprint() || stored == Row.UNKNOWN;
     for (int place = 0; place < others.length; place++) {
-      same &= rows.store.sumAt(found, place + 1) == words.of(row.values()[others[place]]);
+      same &= rows.store.sumAt(found, place + 1) == entry[place + 1];
     }
     if (!same) {
       throw new InvalidInputException(
@@ -178,6 +193,12 @@ final class TableRows {
       index.read(row.values());
     }
     record(keyed ? -stored : Words.MINUS_ONE, Words.MINUS_ONE);
+  }
+
+  private void readOthers(Row row) {
+    for (int place = 0; place < others.length; place++) {
+      entry[place + 1] = words.of(row.values()[others[place]]);
+    }
   }
 
   private void record(long first, long copies) {
@@ -199,6 +220,8 @@ final class TableRows {
   }
 
   List<Store> stores() {
-    return Stream.concat(Stream.of(rows), Stream.of(furtherKeys)).map(index -> index.store).toList();
+    return Stream.concat(Stream.of(rows), Stream.of(furtherKeys))
+        .map(index -> index.store)
+        .toList();
   }
 }

@@ -1,17 +1,15 @@
 package org.opsched.view.upkeep;
-import java.util.IdentityHashMap;
-import org.opsched.view.model.Definition;
-import org.opsched.view.model.Schema;
-import java.util.Objects;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Objects;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
+import org.opsched.view.model.Definition;
+import org.opsched.view.model.Schema;
 import org.opsched.view.model.Table;
 import org.opsched.view.plan.Statistics;
 import org.opsched.view.store.Store;
@@ -25,8 +23,9 @@ public final class Workspace {
   final long memoryLimit;
 
   final Schema schema;
-  private final Map<Table, Readers> readers = new IdentityHashMap<>();
-  private final Map<Table, TableGuard> guards = new IdentityHashMap<>();
+  private final IdentityHashMap<Table, Readers> readers = new IdentityHashMap<>();
+  private final IdentityHashMap<Table, TableGuard> guards = new IdentityHashMap<>();
+  private final Map<String, TableGuard> guardsAsSpelt = new HashMap<>();
   private final QueryUpkeep query;
 
   public Workspace(Definition definition, Statistics given, long memoryLimit, boolean trusting) {
@@ -34,7 +33,11 @@ public final class Workspace {
     this.memoryLimit = memoryLimit;
     statistics = underDeclaredNames(given);
     query = new QueryUpkeep(definition.select(), this);
-    schema.tables().forEach(table -> guards.put(table, new TableGuard(table, readersOf(table), this, trusting)));
+    schema
+        .tables()
+        .forEach(
+            table -> guards.put(table, new TableGuard(table, readersOf(table), this, trusting)));
+    schema.names().forEach((name, table) -> guardsAsSpelt.put(name, guardOf(table)));
   }
 
   public QueryUpkeep query() {
@@ -69,7 +72,8 @@ public final class Workspace {
 
   /** Returns a table's guard, or throws {@link InvalidInputException}. */
   public TableGuard guardOf(String table) {
-    return guardOf(schema.table(table));
+    TableGuard guard = guardsAsSpelt.get(table);
+    return guard != null ? guard : guardOf(schema.table(table));
   }
 
   public TableGuard guardOf(Table table) {

@@ -1,11 +1,12 @@
 package org.opsched.view.value;
-import java.time.LocalDateTime;
+
 import java.math.BigDecimal;
-import java.time.temporal.IsoFields;
-import java.util.stream.Stream;
-import java.util.Optional;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.IsoFields;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What EXTRACT can take from a timestamp or an interval. */

@@ -1,15 +1,16 @@
 package org.opsched.view.value;
+
 import java.time.LocalDateTime;
-import java.time.temporal.IsoFields;
-import java.util.regex.Matcher;
-import org.apache.commons.lang3.StringUtils;
-import java.util.Objects;
 import java.time.format.DateTimeFormatter;
-import java.util.Map;
+import java.time.temporal.IsoFields;
 import java.util.Locale;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 
 /** A pattern of TO_CHAR, such as {@code YYYY-MM}. Names are English. */
@@ -50,7 +51,8 @@ public record DatePattern(String text) {
     int end = PIECE.matcher(text).results().mapToInt(MatchResult::end).max().orElse(0);
     if (end < text.length()) {
       throw new InvalidInputException(
-          Values.literal(text.substring(end)) + " in a pattern of to_char is not supported in a view");
+          Values.literal(text.substring(end))
+              + " in a pattern of to_char is not supported in a view");
     }
   }
 
@@ -75,9 +77,11 @@ public record DatePattern(String text) {
     String value =
         switch (upper) {
           case "IYYY" -> StringUtils.leftPad("" + moment.get(IsoFields.WEEK_BASED_YEAR), 4, '0');
-          case "IW" -> StringUtils.leftPad("" + moment.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR), 2, '0');
+          case "IW" ->
+              StringUtils.leftPad("" + moment.get(IsoFields.WEEK_OF_WEEK_BASED_YEAR), 2, '0');
           default ->
-              DateTimeFormatter.ofPattern(Objects.requireNonNull(JAVA_PATTERNS.get(upper)), Locale.US)
+              DateTimeFormatter.ofPattern(
+                      Objects.requireNonNull(JAVA_PATTERNS.get(upper)), Locale.US)
                   .format(moment)
                   .replace("+", "");
         };

@@ -1,8 +1,11 @@
 package org.opsched.view.value;
+
 import java.math.BigDecimal;
 import java.util.function.DoubleUnaryOperator;
 
-/** A length of time. Months and days are kept apart, as their lengths depend on where they start. */
+/**
+ * A length of time. Months and days are kept apart, as their lengths depend on where they start.
+ */
 public record Interval(int months, int days, long micros) {
   static final long MICROS_PER_DAY = 86_400_000_000L;
   static final int DAYS_PER_MONTH = 30;
@@ -36,13 +39,15 @@ public record Interval(int months, int days, long micros) {
     double spiltDays = toSixDecimals(exactMonths % 1 * DAYS_PER_MONTH);
     double spiltSeconds =
         toSixDecimals((exactDays % 1 + spiltDays - (int) spiltDays) * SECONDS_PER_DAY);
-    double exactMicros = scale.applyAsDouble((double) micros) + spiltSeconds % SECONDS_PER_DAY * 1e6;
+    double exactMicros =
+        scale.applyAsDouble((double) micros) + spiltSeconds % SECONDS_PER_DAY * 1e6;
     if (!(Math.abs(exactMicros) < 0x1p63 && Math.abs(exactDays) < 0x1p31)) {
       throw new ArithmeticException("the interval is out of range");
     }
     return new Interval(
         Math.toIntExact((long) exactMonths),
-        Math.toIntExact((long) exactDays + (long) spiltDays + (long) (spiltSeconds / SECONDS_PER_DAY)),
+        Math.toIntExact(
+            (long) exactDays + (long) spiltDays + (long) (spiltSeconds / SECONDS_PER_DAY)),
         (long) Math.rint(exactMicros));
   }
 
@@ -63,7 +68,7 @@ public record Interval(int months, int days, long micros) {
 
   /** Returns the seconds that EXTRACT gives as EPOCH, in which a year has 365.25 days. */
   public BigDecimal epoch() {
-    long quarterDays = months / 12 * 1461L + 4L * (months % 12 * DAYS_PER_MONTH + (long) days);
+    long quarterDays = months / 12 * 1461L + 4L * (months % 12L * DAYS_PER_MONTH + days);
     return BigDecimal.valueOf(quarterDays * 21_600).add(BigDecimal.valueOf(micros, 6));
   }
 

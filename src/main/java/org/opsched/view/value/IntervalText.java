@@ -1,14 +1,15 @@
 package org.opsched.view.value;
+
 import java.math.BigDecimal;
-import org.apache.commons.lang3.StringUtils;
-import java.util.regex.Matcher;
-import java.util.ArrayList;
-import java.util.Objects;
 import java.math.RoundingMode;
-import java.util.Locale;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Locale;
 import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** Reads and writes intervals in PostgreSQL's own style, such as {@code 1 mon 2 days 03:00:00}. */
 public final class IntervalText {
@@ -48,7 +49,8 @@ public final class IntervalText {
     if (part.group("hours") != null) {
       return amountOf(new BigDecimal(part.group("hours")), Unit.HOUR)
           .plus(amountOf(new BigDecimal(part.group("minutes")), Unit.MINUTE))
-          .plus(amountOf(new BigDecimal(Objects.toString(part.group("seconds"), "0")), Unit.SECOND));
+          .plus(
+              amountOf(new BigDecimal(Objects.toString(part.group("seconds"), "0")), Unit.SECOND));
     } else if (part.group("years") != null) {
       return amountOf(new BigDecimal(part.group("years")), Unit.YEAR)
           .plus(amountOf(new BigDecimal(part.group("months")), Unit.MONTH));
@@ -57,7 +59,9 @@ public final class IntervalText {
     Unit unit =
         word.isEmpty() && rest.isEmpty()
             ? lastUnit
-            : word.isEmpty() && rest.matches("[+-]?\\d+:.*") ? Unit.DAY : Unit.spelt(word).orElseThrow();
+            : word.isEmpty() && rest.matches("[+-]?\\d+:.*")
+                ? Unit.DAY
+                : Unit.spelt(word).orElseThrow();
     return amountOf(new BigDecimal(part.group("amount")), unit);
   }
 
@@ -68,16 +72,22 @@ public final class IntervalText {
       case QUARTER -> throw new NoSuchElementException("an interval has no quarters");
       case MONTH ->
           new Interval(amount.toBigInteger().intValueExact(), 0, 0)
-              .plus(amountOf(fraction.multiply(BigDecimal.valueOf(Interval.DAYS_PER_MONTH)), Unit.DAY));
+              .plus(
+                  amountOf(
+                      fraction.multiply(BigDecimal.valueOf(Interval.DAYS_PER_MONTH)), Unit.DAY));
       case WEEK -> amountOf(amount.multiply(BigDecimal.valueOf(7)), Unit.DAY);
       case DAY ->
-          new Interval(0, amount.toBigInteger().intValueExact(), rounded(fraction, Interval.MICROS_PER_DAY));
+          new Interval(
+              0, amount.toBigInteger().intValueExact(), rounded(fraction, Interval.MICROS_PER_DAY));
       default -> new Interval(0, 0, rounded(amount, unit.micros));
     };
   }
 
   private static long rounded(BigDecimal amount, long factor) {
-    return amount.multiply(BigDecimal.valueOf(factor)).setScale(0, RoundingMode.HALF_EVEN).longValueExact();
+    return amount
+        .multiply(BigDecimal.valueOf(factor))
+        .setScale(0, RoundingMode.HALF_EVEN)
+        .longValueExact();
   }
 
   public static String write(Interval interval) {

@@ -1,21 +1,22 @@
 package org.opsched.view.value;
+
 import java.math.BigDecimal;
-import java.util.regex.Matcher;
-import org.apache.commons.lang3.StringUtils;
-import java.util.Objects;
 import java.math.RoundingMode;
-import java.util.Locale;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
-import java.util.regex.Pattern;
-import java.time.LocalDate;
-import java.time.LocalTime;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
-import java.time.DateTimeException;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.time.Instant;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
 
 /** Reads and writes dates and times in the ISO style, which is PostgreSQL's default. */
 public final class MomentText {
@@ -49,7 +50,9 @@ public final class MomentText {
   }
 
   private static LocalDateTime readLocal(Object given, String wanted) {
-    if (given instanceof LocalDateTime moment && inRange(moment.toLocalDate()) && moment.getNano() % 1000 == 0) {
+    if (given instanceof LocalDateTime moment
+        && inRange(moment.toLocalDate())
+        && moment.get(ChronoField.NANO_OF_SECOND) % 1000 == 0) {
       return moment;
     } else if (given instanceof LocalDate date && !Moments.isFinite(date)) {
       return Moments.startOf(date);
@@ -71,7 +74,8 @@ public final class MomentText {
     Object plain = given instanceof ZonedDateTime zoned ? zoned.toOffsetDateTime() : given;
     Matcher parts = MOMENT.matcher(plain.toString().strip());
     if (parts.matches() && parts.group("zone") != null) {
-      return Moments.instantOf(localOf(parts, wanted, given), SessionZone.named(parts.group("zone")));
+      return Moments.instantOf(
+          localOf(parts, wanted, given), SessionZone.named(parts.group("zone")));
     } else if (parts.matches() && parts.group("offset") != null) {
       try {
         return localOf(parts, wanted, given).toInstant(ZoneOffset.of(parts.group("offset")));
@@ -131,7 +135,9 @@ public final class MomentText {
     LocalDateTime local =
         moment instanceof LocalDate date
             ? Moments.startOf(date)
-            : moment instanceof OffsetDateTime zoned ? zoned.toLocalDateTime() : (LocalDateTime) moment;
+            : moment instanceof OffsetDateTime zoned
+                ? zoned.toLocalDateTime()
+                : (LocalDateTime) moment;
     if (!Moments.isFinite(local)) {
       return local.getYear() < 0 ? "-infinity" : "infinity";
     }

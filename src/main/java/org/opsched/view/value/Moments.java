@@ -1,15 +1,16 @@
 package org.opsched.view.value;
-import java.time.Duration;
-import java.time.LocalDateTime;
+
 import java.math.BigDecimal;
-import java.time.DateTimeException;
 import java.math.RoundingMode;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
-import java.time.temporal.ChronoField;
+import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
 
 /**
  * Arithmetic on dates, timestamps and instants, as PostgreSQL does it. The greatest and the least
@@ -25,7 +26,8 @@ public final class Moments {
     if (moment instanceof Instant instant) {
       return !instant.equals(Instant.MAX) && !instant.equals(Instant.MIN);
     }
-    LocalDate date = moment instanceof LocalDateTime local ? local.toLocalDate() : (LocalDate) moment;
+    LocalDate date =
+        moment instanceof LocalDateTime local ? local.toLocalDate() : (LocalDate) moment;
     return !date.equals(LocalDate.MAX) && !date.equals(LocalDate.MIN);
   }
 
@@ -66,7 +68,8 @@ public final class Moments {
       return moment;
     }
     BigDecimal seconds = secondsOf(Duration.between(ORIGIN, moment));
-    return ORIGIN.plus(microsOf(Numbers.round(seconds, decimals, RoundingMode.HALF_UP)), ChronoUnit.MICROS);
+    return ORIGIN.plus(
+        microsOf(Numbers.round(seconds, decimals, RoundingMode.HALF_UP)), ChronoUnit.MICROS);
   }
 
   public static Instant round(Instant instant, int decimals) {
@@ -101,7 +104,8 @@ public final class Moments {
   /** Returns a difference in days of 24 hours, and the rest. */
   public static Interval between(Instant from, Instant to) {
     long micros = microsOf(secondsOf(Duration.between(finite(from), finite(to))));
-    return new Interval(0, (int) (micros / Interval.MICROS_PER_DAY), micros % Interval.MICROS_PER_DAY);
+    return new Interval(
+        0, (int) (micros / Interval.MICROS_PER_DAY), micros % Interval.MICROS_PER_DAY);
   }
 
   /** Subtracts field by field, and borrows the days of the earlier time's month. */
@@ -113,7 +117,8 @@ public final class Moments {
     LocalDateTime end = localOf(to, zone);
     long micros = timeOf(end) - timeOf(start);
     int days = end.getDayOfMonth() - start.getDayOfMonth() - (micros < 0 ? 1 : 0);
-    long months = end.getLong(ChronoField.PROLEPTIC_MONTH) - start.getLong(ChronoField.PROLEPTIC_MONTH);
+    long months =
+        end.getLong(ChronoField.PROLEPTIC_MONTH) - start.getLong(ChronoField.PROLEPTIC_MONTH);
     return new Interval(
         Math.toIntExact(days < 0 ? months - 1 : months),
         days < 0 ? days + start.toLocalDate().lengthOfMonth() : days,
@@ -138,7 +143,8 @@ public final class Moments {
   }
 
   private static BigDecimal secondsOf(Duration duration) {
-    return BigDecimal.valueOf(duration.toSeconds()).add(BigDecimal.valueOf(duration.toNanosPart() / 1000, 6));
+    return BigDecimal.valueOf(duration.toSeconds())
+        .add(BigDecimal.valueOf(duration.toNanosPart() / 1000, 6));
   }
 
   private static long microsOf(BigDecimal seconds) {

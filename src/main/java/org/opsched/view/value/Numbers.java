@@ -1,8 +1,9 @@
 package org.opsched.view.value;
-import java.math.MathContext;
+
 import java.math.BigDecimal;
-import java.util.Objects;
+import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Objects;
 import org.opsched.view.query.Constant;
 
 /** Reads, divides and rounds exact decimals. */

@@ -1,13 +1,14 @@
 package org.opsched.view.value;
+
 import java.time.Instant;
-import java.util.List;
 import java.time.OffsetDateTime;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 
 /**
@@ -17,7 +18,8 @@ import org.opsched.InvalidInputException;
  * relies on that guess, a row with another offset shows it to be wrong, and is refused.
  */
 public final class SessionZone {
-  private static final Pattern FOREIGN_OFFSET = Pattern.compile(":[\\d.]+ ?[+-]0*:?0*[1-9][\\d:]*\\s*$");
+  private static final Pattern FOREIGN_OFFSET =
+      Pattern.compile(":[\\d.]+ ?[+-]0*:?0*[1-9][\\d:]*\\s*$");
 
   private final @Nullable ZoneId setting;
   private boolean reliedOn;

@@ -1,6 +1,7 @@
 package org.opsched.view.value;
-import java.util.regex.Pattern;
+
 import java.util.function.IntUnaryOperator;
+import java.util.regex.Pattern;
 
 /** SQL's functions on texts, which count code points. */
 public final class Texts {
@@ -24,7 +25,8 @@ public final class Texts {
   }
 
   public static String right(String text, long count) {
-    return substring(text, 1 + (count < 0 ? -count : Math.max(0, length(text) - count)), text.length());
+    return substring(
+        text, 1 + (count < 0 ? -count : Math.max(0, length(text) - count)), text.length());
   }
 
   /** Returns where a part first starts, from 1, or 0. */
@@ -36,12 +38,15 @@ public final class Texts {
   /** Returns what a text lacks of a width, as repetitions of a filler. */
   public static String padding(String text, int width, String filler) {
     int missing = Math.max(0, width - length(text));
-    return filler.isEmpty() ? "" : substring(filler.repeat(missing / length(filler) + 1), 1, missing);
+    return filler.isEmpty()
+        ? ""
+        : substring(filler.repeat(missing / length(filler) + 1), 1, missing);
   }
 
   /** Returns a field by its number from 1, or with a negative number from the end. */
   public static String field(String text, String separator, int number) {
-    String[] fields = separator.isEmpty() ? new String[] {text} : text.split(Pattern.quote(separator), -1);
+    String[] fields =
+        separator.isEmpty() ? new String[] {text} : text.split(Pattern.quote(separator), -1);
     int place = number < 0 ? fields.length + number : number - 1;
     return place >= 0 && place < fields.length ? fields[place] : "";
   }
@@ -66,7 +71,8 @@ public final class Texts {
     StringBuilder result = new StringBuilder();
     boolean inWord = false;
     for (int character : text.codePoints().toArray()) {
-      result.appendCodePoint(inWord ? Character.toLowerCase(character) : Character.toUpperCase(character));
+      result.appendCodePoint(
+          inWord ? Character.toLowerCase(character) : Character.toUpperCase(character));
       inWord = Character.isLetterOrDigit(character);
     }
     return result.toString();
@@ -78,7 +84,8 @@ public final class Texts {
     boolean escaped = false;
     for (int character : pattern.codePoints().toArray()) {
       boolean escapes = !escaped && escape.indexOf(character) == 0;
-      result.append(escapes ? "\\" : character == '\\' && !escaped ? "\\\\" : Character.toString(character));
+      result.append(
+          escapes ? "\\" : character == '\\' && !escaped ? "\\\\" : Character.toString(character));
       escaped = escapes;
     }
     return result.toString();

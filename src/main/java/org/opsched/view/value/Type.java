@@ -1,11 +1,12 @@
 package org.opsched.view.value;
+
 import java.math.BigDecimal;
-import java.util.HexFormat;
-import java.util.Locale;
-import java.util.List;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A type, with its modifiers.
@@ -133,7 +134,10 @@ public record Type(Kind kind, String name, int size, int scale, List<String> lab
 
   /** Returns whether {@link #show} alters values. */
   public boolean isShownOtherwise() {
-    return kind == Kind.TIMESTAMPTZ || kind == Kind.TIME || kind == Kind.INTERVAL || kind == Kind.ENUM;
+    return kind == Kind.TIMESTAMPTZ
+        || kind == Kind.TIME
+        || kind == Kind.INTERVAL
+        || kind == Kind.ENUM;
   }
 
   private String text(Object given) {
@@ -163,7 +167,8 @@ public record Type(Kind kind, String name, int size, int scale, List<String> lab
       throw Values.expected("a UUID of 32 hexadecimal digits", given);
     }
     return new UUID(
-            HexFormat.fromHexDigitsToLong(digits, 0, 16), HexFormat.fromHexDigitsToLong(digits, 16, 32))
+            HexFormat.fromHexDigitsToLong(digits, 0, 16),
+            HexFormat.fromHexDigitsToLong(digits, 16, 32))
         .toString();
   }
 

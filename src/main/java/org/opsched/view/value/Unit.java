@@ -1,12 +1,13 @@
 package org.opsched.view.value;
+
 import java.time.DayOfWeek;
 import java.time.LocalDateTime;
-import java.time.temporal.IsoFields;
-import java.util.stream.Stream;
-import java.util.Optional;
 import java.time.temporal.ChronoUnit;
-import java.util.Locale;
+import java.time.temporal.IsoFields;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A unit of the calendar or the clock, with the ways in which PostgreSQL spells it. */
 public enum Unit {

@@ -1,17 +1,17 @@
 package org.opsched.view.value;
-import java.time.Instant;
-import org.apache.commons.lang3.StringUtils;
-import org.opsched.InvalidInputException;
 
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
+import org.opsched.InvalidInputException;
 
 /**
  * What all values share. A value is null, a {@link BigDecimal}, a {@link String}, a {@link
- * Boolean}, a {@link LocalDate}, a {@link LocalDateTime}, an {@link Instant} or an {@link Interval}.
- * An enum's label is its rank, and a time of day its microseconds.
+ * Boolean}, a {@link LocalDate}, a {@link LocalDateTime}, an {@link Instant} or an {@link
+ * Interval}. An enum's label is its rank, and a time of day its microseconds.
  */
 public final class Values {
   private static final int LONGEST_QUOTE = 63;
@@ -69,6 +69,9 @@ public final class Values {
 
   static InvalidInputException expected(String wanted, Object given) {
     return new InvalidInputException(
-        "expected " + wanted + ", but found " + StringUtils.abbreviate(literal(given), LONGEST_QUOTE));
+        "expected "
+            + wanted
+            + ", but found "
+            + StringUtils.abbreviate(literal(given), LONGEST_QUOTE));
   }
 }

@@ -21,8 +21,10 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableScan;
 import org.jgrapht.alg.cycle.CycleDetector;
 import org.jgrapht.graph.DirectedPseudograph;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.opsched.solver.replication.Replication;
 
 /** Parallel plans, run replica by replica, give the rows of a serial run. */
@@ -59,6 +61,27 @@ class ExecutionTest {
     }
     check(warehouse, warehouse.plan(sql), Paralleliser.on(8), sql);
     check(warehouse, Shop.physical(warehouse.plan(sql)), Paralleliser.on(5), sql);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "select * from sorted order by id limit 3",
+        "select id, (select s.id from sorted s where s.j = d.j order by s.id limit 1) from d"
+      })
+  void anOrderThatATableDeclaresIsKept(String sql) throws Exception {
+    Warehouse warehouse = new Warehouse();
+    check(warehouse, warehouse.plan(sql), Paralleliser.on(4), sql);
+    check(warehouse, Shop.physical(warehouse.plan(sql)), Paralleliser.on(4), sql);
+  }
+
+  @Test
+  void aSeededGeneratorHasOneReplica() throws Exception {
+    ParallelPlan plan = Paralleliser.on(4).plan(new Warehouse().plan("select id, rand(42) from f"));
+    assertThat(CalcitePlan.inputsFirst(plan.toRel(), CalcitePlan::inputs))
+        .filteredOn(Project.class::isInstance)
+        .extracting(plan::degreeOf)
+        .containsOnly(1);
   }
 
   @Property(tries = 60, seed = "26", shrinking = net.jqwik.api.ShrinkingMode.OFF)

@@ -7,6 +7,8 @@ import java.util.stream.IntStream;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Linq4j;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelDistribution;
 import org.apache.calcite.rel.RelDistributions;
 import org.apache.calcite.rel.RelNode;
@@ -28,13 +30,17 @@ final class Warehouse {
   final SchemaPlus schema = Frameworks.createRootSchema(false);
   final ReplicaExecutor executor = new ReplicaExecutor(schema);
 
-  /** The tables are hashed on id, and no value is null. */
+  /** The tables are hashed on id, and no value is null. A further one is sorted by id. */
   Warehouse() {
     Random random = new Random(1);
     RelDistribution byId = RelDistributions.hash(List.of(0));
     add("f", 1e8, byId, rows(300, random, 0, 0));
     add("g", 5e7, byId, rows(120, random, 0, 0));
     add("d", 1e3, byId, rows(20, random, 0, 0));
+    List<Object[]> sorted =
+        IntStream.range(0, 12).mapToObj(id -> new Object[] {id, id / 6, id % 2, id}).toList();
+    schema.add(
+        "sorted", new Table(1e7, RelDistributions.ANY, sorted, List.of(RelCollations.of(0))));
   }
 
   /** The tables claim any size, lie in any way, and have nulls and skew. Some are empty. */
@@ -77,7 +83,7 @@ final class Warehouse {
   }
 
   private void add(String name, double claimed, RelDistribution distribution, List<Object[]> rows) {
-    schema.add(name, new Table(claimed, distribution, rows));
+    schema.add(name, new Table(claimed, distribution, rows, List.of()));
   }
 
   RelNode plan(String sql) throws Exception {
@@ -89,7 +95,14 @@ final class Warehouse {
     private final RelDistribution distribution;
     private final List<Object[]> rows;
 
-    Table(double claimed, RelDistribution distribution, List<Object[]> rows) {
+    private final List<RelCollation> orders;
+
+    Table(
+        double claimed,
+        RelDistribution distribution,
+        List<Object[]> rows,
+        List<RelCollation> orders) {
+      this.orders = orders;
       this.claimed = claimed;
       this.distribution = distribution;
       this.rows = rows;
@@ -118,6 +131,11 @@ final class Warehouse {
         @Override
         public List<ImmutableBitSet> getKeys() {
           return List.of(ImmutableBitSet.of(0));
+        }
+
+        @Override
+        public List<RelCollation> getCollations() {
+          return orders;
         }
 
         @Override

@@ -214,8 +214,8 @@ class ApproximationSchemeTest {
         answer ->
             Schedulers.treeScheme(pure(0.1).withIlpSolver((ilp, budget) -> answer))
                 .schedule(nearlyEqualLeaves());
-    assertThat(run.apply(IlpSolver.Answer.unknown()).statistics())
-        .containsEntry("guaranteeReached", 0L);
+    assertGuarantee(
+        run.apply(IlpSolver.Answer.unknown()), BruteForce.optimum(nearlyEqualLeaves()), 0.1);
     assertThatThrownBy(() -> run.apply(IlpSolver.Answer.solved(new int[99])))
         .hasMessageContaining("does not solve");
     assertThatThrownBy(() -> run.apply(IlpSolver.Answer.infeasible()))

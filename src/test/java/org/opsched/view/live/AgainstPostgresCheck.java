@@ -1,23 +1,25 @@
 package org.opsched.view.live;
-import org.opsched.io.CsvLoader;
-import java.util.Map;
-import java.util.function.Supplier;
-import net.jqwik.api.ForAll;
-import java.util.List;
-import java.util.Optional;
-import java.io.StringReader;
-import org.opsched.InvalidInputException;
-import org.opsched.io.ChangeLog;
-import java.util.HashMap;
-import java.util.ArrayList;
-import java.util.Random;
-import java.util.stream.Stream;
-import net.jqwik.api.ShrinkingMode;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import net.jqwik.api.statistics.Statistics;
+
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.statistics.Statistics;
+import org.opsched.InvalidInputException;
+import org.opsched.io.ChangeLog;
+import org.opsched.io.CsvLoader;
 
 /**
  * Random schemas, queries and transactions give PostgreSQL's rows, through its own dump, COPY and
@@ -60,7 +62,10 @@ class AgainstPostgresCheck {
     }
 
     void run() throws Exception {
-      String setting = "SET TIME ZONE '" + List.of("UTC", "Europe/Paris", "America/New_York").get(random.nextInt(3)) + "';";
+      String setting =
+          "SET TIME ZONE '"
+              + List.of("UTC", "Europe/Paris", "America/New_York").get(random.nextInt(3))
+              + "';";
       database.execute(setting + tables.schema());
       for (int row = 0; row < 30; row++) {
         database.attempt(tables.insertion(RandomNestedSql.TABLES.get(row % 3)));
@@ -96,8 +101,7 @@ class AgainstPostgresCheck {
         }
       }
       compare();
-      if (Boolean.getBoolean("why")) {faults.forEach(it -> System.err.println("FAULT " + it)); faults.clear();}
- assertThat(faults).isEmpty();
+      assertThat(faults).isEmpty();
     }
 
     void start(String query, String form, Supplier<LiveView> view) {
@@ -106,12 +110,14 @@ class AgainstPostgresCheck {
         subjects.add(new Subject(query, form, view.get()));
       } catch (InvalidInputException e) {
         refusal = e.getMessage();
-        if (!refusal.matches("(?s).*(is not supported in a view|is ambiguous; give|: expected a).*")) {
+        if (!refusal.matches(
+            "(?s).*(is not supported in a view|is ambiguous; give|: expected a).*")) {
           faults.add(form + ": " + query + "\n is refused with " + refusal + "\n");
         }
-        if (Boolean.getBoolean("why")) System.err.println("WHY " + refusal.replaceAll("^line.*?: ", "").replace('\n', ' '));
       }
-      Statistics.label("accepted").collect(refusal == null).coverage(seen -> seen.check(true).percentage(share -> share > 90));
+      Statistics.label("accepted")
+          .collect(refusal == null)
+          .coverage(seen -> seen.check(true).percentage(share -> share > 90));
     }
 
     /** A query that fails in PostgreSQL, say by dividing by zero, has no answer to compare with. */
@@ -119,14 +125,23 @@ class AgainstPostgresCheck {
       Map<String, Optional<List<String>>> answers = new HashMap<>();
       subjects.removeIf(
           subject -> {
-            Optional<List<String>> expected = answers.computeIfAbsent(subject.query, database::rowsUnlessError);
-            Statistics.label("compared").collect(expected.map(rows -> rows.isEmpty() ? "empty" : "rows").orElse("error"))
-.coverage(seen -> seen.check("rows").percentage(share -> share > 70));
-            if (Boolean.getBoolean("why")) System.err.println("CMP " + subject.query.contains("AS value") + expected.map(rows -> rows.isEmpty() ? "empty" : "rows").orElse("error"));
- List<String> actual = Postgres.comparable(subject.view.rows());
+            Optional<List<String>> expected =
+                answers.computeIfAbsent(subject.query, database::rowsUnlessError);
+            Statistics.label("compared")
+                .collect(expected.map(rows -> rows.isEmpty() ? "empty" : "rows").orElse("error"))
+                .coverage(seen -> seen.check("rows").percentage(share -> share > 70));
+            List<String> actual = Postgres.comparable(subject.view.rows());
             return expected.isPresent()
                 && !expected.get().equals(actual)
-                && faults.add(subject.form + ": " + subject.query + "\n gives " + actual + "\n   not " + expected.get() + "\n");
+                && faults.add(
+                    subject.form
+                        + ": "
+                        + subject.query
+                        + "\n gives "
+                        + actual
+                        + "\n   not "
+                        + expected.get()
+                        + "\n");
           });
     }
   }

@@ -1,22 +1,19 @@
 package org.opsched.view.live;
-import java.util.Arrays;
-import java.util.Map;
-import net.jqwik.api.ForAll;
-import java.util.stream.Stream;
-import net.jqwik.api.Property;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.File;
 import java.math.BigDecimal;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.opsched.view.Views;
 import org.opsched.view.eval.Maintainer;
@@ -112,8 +109,10 @@ class LiveViewTest {
   @Test
   void aRefusedChangeTeachesAProductNoType() {
     LiveView view = LiveView.of(Query.parse("Sum[A](R(A))"), List.of(), LiveOptions.standard());
-    assertThatThrownBy(() -> view.apply(Change.delete("R", "x"))).hasMessageContaining("no such row");
-    assertThatThrownBy(() -> view.load("R", List.of(List.of("x"), List.of(1)))).hasMessageContaining("takes a text");
+    assertThatThrownBy(() -> view.apply(Change.delete("R", "x")))
+        .hasMessageContaining("no such row");
+    assertThatThrownBy(() -> view.load("R", List.of(List.of("x"), List.of(1))))
+        .hasMessageContaining("takes a text");
     view.apply(Change.insert("R", 1));
     assertThat(view.rows()).hasToString("[[1, 1]]");
   }
@@ -126,7 +125,9 @@ class LiveViewTest {
             Edit.insert("sale", Map.of("id", 1, "shop", "a", "price", 5)),
             Change.insert("sale", 2, "a", 7),
             Edit.update("sale", Map.of("id", 1), Map.of("id", 3, "price", 6))));
-    assertThatThrownBy(() -> view.applyAll(List.of(Edit.truncate("sale"), Edit.delete("sale", Map.of("id", 2)))))
+    assertThatThrownBy(
+            () ->
+                view.applyAll(List.of(Edit.truncate("sale"), Edit.delete("sale", Map.of("id", 2)))))
         .hasMessageContaining("row 2: sale has no row with the key (id) = (2)");
     assertThatThrownBy(() -> view.apply(Edit.update("sale", Map.of("id", 2), Map.of("id", 3))))
         .hasMessageContaining("already has a row");
@@ -150,7 +151,12 @@ class LiveViewTest {
       List<List<Object>> before = view.rows();
       try {
         view.applyAll(
-            Stream.generate(() -> new Change(random.nextBoolean(), "t", Arrays.asList(value.get(), value.get()))).limit(2).toList());
+            Stream.generate(
+                    () ->
+                        new Change(
+                            random.nextBoolean(), "t", Arrays.asList(value.get(), value.get())))
+                .limit(2)
+                .toList());
       } catch (RefusedRowException e) {
         assertThat(view.rows()).isEqualTo(before);
       }
@@ -164,7 +170,9 @@ class LiveViewTest {
     String query =
         "CREATE TABLE t (g INT, x INT); SELECT g, count(*), sum(x) FROM t a WHERE x "
             + List.of("<", "<=", ">", ">=").get(random.nextInt(4))
-            + " (SELECT avg(x) FROM t" + (random.nextBoolean() ? " WHERE g = a.g" : "") + ") GROUP BY g";
+            + " (SELECT avg(x) FROM t"
+            + (random.nextBoolean() ? " WHERE g = a.g" : "")
+            + ") GROUP BY g";
     LiveView view = LiveView.ofSql(query);
     List<List<Object>> rows = new ArrayList<>();
     for (int step = 0; step < 40; step++) {

@@ -1,24 +1,26 @@
 package org.opsched.view.live;
-import java.sql.DriverManager;
-import java.time.OffsetDateTime;
-import java.math.MathContext;
-import java.io.IOException;
-import java.util.stream.Collectors;
-import java.time.LocalDateTime;
-import java.util.ArrayList;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.ResultSet;
-import java.math.BigDecimal;
-import java.util.List;
-import java.nio.charset.StandardCharsets;
-import java.util.Optional;
-import java.time.LocalDate;
-import java.util.Objects;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.postgresql.PGConnection;
-import java.sql.Statement;
+
+import java.io.IOException;
 import java.io.StringWriter;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.postgresql.PGConnection;
 
 /** An emptied schema on the server that the PG variables of the environment name. */
 final class Postgres implements AutoCloseable {
@@ -62,19 +64,25 @@ final class Postgres implements AutoCloseable {
   }
 
   String dump() throws IOException, InterruptedException {
-    Process process = new ProcessBuilder("pg_dump", "--schema-only", DATABASE).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    Process process =
+        new ProcessBuilder("pg_dump", "--schema-only", DATABASE)
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
     String dump = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     assertThat(process.waitFor()).isZero();
     return dump;
   }
 
   String copy(String table) throws SQLException, IOException {
-    boolean partitioned = rows("SELECT relkind::text FROM pg_class WHERE relname = '" + table + "'").contains("p");
+    boolean partitioned =
+        rows("SELECT relkind::text FROM pg_class WHERE relname = '" + table + "'").contains("p");
     StringWriter csv = new StringWriter();
     connection
         .unwrap(PGConnection.class)
         .getCopyAPI()
-        .copyOut("COPY " + (partitioned ? "(TABLE " + table + ")" : table) + " TO STDOUT CSV HEADER", csv);
+        .copyOut(
+            "COPY " + (partitioned ? "(TABLE " + table + ")" : table) + " TO STDOUT CSV HEADER",
+            csv);
     return csv.toString();
   }
 
@@ -83,7 +91,11 @@ final class Postgres implements AutoCloseable {
   }
 
   String takeLog() throws SQLException {
-    return String.join("\n", rows("SELECT string_agg(data, E'\\n') FROM pg_logical_slot_get_changes('changes', NULL, NULL, 'format-version', '2')")).replaceFirst("^null$", "");
+    return String.join(
+            "\n",
+            rows(
+                "SELECT string_agg(data, E'\\n') FROM pg_logical_slot_get_changes('changes', NULL, NULL, 'format-version', '2')"))
+        .replaceFirst("^null$", "");
   }
 
   Optional<List<String>> rowsUnlessError(String query) {
@@ -112,7 +124,8 @@ final class Postgres implements AutoCloseable {
 
   private static Object valueOf(ResultSet result, int column) throws SQLException {
     return switch (result.getMetaData().getColumnTypeName(column)) {
-      case "int2", "int4", "int8", "numeric", "float4", "float8" -> new BigDecimal(result.getString(column));
+      case "int2", "int4", "int8", "numeric", "float4", "float8" ->
+          new BigDecimal(result.getString(column));
       case "bool" -> result.getBoolean(column);
       case "date" -> result.getObject(column, LocalDate.class);
       case "timestamp" -> result.getObject(column, LocalDateTime.class);
@@ -122,15 +135,21 @@ final class Postgres implements AutoCloseable {
     };
   }
 
-  /** Writes rows in order. Long fractions are rounded, as a view has more digits than PostgreSQL. */
+  /**
+   * Writes rows in order. Long fractions are rounded, as a view has more digits than PostgreSQL.
+   */
   static List<String> comparable(List<List<Object>> rows) {
-    return rows.stream().map(row -> row.stream().map(Postgres::textOf).collect(Collectors.joining("|"))).sorted().toList();
+    return rows.stream()
+        .map(row -> row.stream().map(Postgres::textOf).collect(Collectors.joining("|")))
+        .sorted()
+        .toList();
   }
 
   private static String textOf(Object cell) {
     if (cell instanceof BigDecimal number) {
       BigDecimal plain = number.stripTrailingZeros();
-      return (plain.scale() > 6 ? plain.round(new MathContext(12)).stripTrailingZeros() : plain).toPlainString();
+      return (plain.scale() > 6 ? plain.round(new MathContext(12)).stripTrailingZeros() : plain)
+          .toPlainString();
     }
     return String.valueOf(cell instanceof OffsetDateTime moment ? moment.toInstant() : cell);
   }
@@ -138,7 +157,8 @@ final class Postgres implements AutoCloseable {
   @Override
   public void close() throws SQLException {
     try (connection) {
-      execute("SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE database = current_database()");
+      execute(
+          "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE database = current_database()");
     }
   }
 }

@@ -1,10 +1,11 @@
 package org.opsched.view.live;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import org.opsched.view.value.Values;
-import java.util.Map;
+
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.opsched.view.value.Values;
 
 /**
  * Expressions of each type. Fractions are binary ones and divisors powers of two, so that floats
@@ -74,21 +75,50 @@ final class RandomExpressions {
           "num", List.of("0", "1", "2.5", "-1.5", "0.25", "3.50", "12"),
           "text", List.of("", "a", "ab", "ab ", " B", "a_b", "é%", "x'\"", "a,\n"),
           "bool", List.of("true", "false"),
-          "date", List.of("2024-01-31", "2024-02-29", "2024-03-31", "2023-12-31", "2024-10-27", "2021-01-03"),
+          "date",
+              List.of(
+                  "2024-01-31",
+                  "2024-02-29",
+                  "2024-03-31",
+                  "2023-12-31",
+                  "2024-10-27",
+                  "2021-01-03"),
           "ts",
               List.of(
-                  "2024-01-31 10:30:00", "2024-03-31 02:30:00", "2024-10-27 02:30:00.123456", "2024-02-29 23:59:59.9995",
-                  "2024-03-10 02:15:00", "2024-11-03 01:30:00", "1999-12-31 23:59:59.5", "2024-03-31 00:00:00"),
+                  "2024-01-31 10:30:00",
+                  "2024-03-31 02:30:00",
+                  "2024-10-27 02:30:00.123456",
+                  "2024-02-29 23:59:59.9995",
+                  "2024-03-10 02:15:00",
+                  "2024-11-03 01:30:00",
+                  "1999-12-31 23:59:59.5",
+                  "2024-03-31 00:00:00"),
           "iv",
               List.of(
-                  "7 days", "1 day", "24 hours", "1 mon", "-1.5 months", "1 year 2 mons -3 days 04:05:06.5", "90 minutes",
-                  "2.5 weeks ago", "1-2", "3 12:00", "0.0005 s"),
+                  "7 days",
+                  "1 day",
+                  "24 hours",
+                  "1 mon",
+                  "-1.5 months",
+                  "1 year 2 mons -3 days 04:05:06.5",
+                  "90 minutes",
+                  "2.5 weeks ago",
+                  "1-2",
+                  "3 12:00",
+                  "0.0005 s"),
           "time", List.of("00:00", "10:30:00", "23:59:59.5"),
           "mood", List.of("sad", "ok", "happy"),
-          "uuid", List.of("0B7E1C52-AAAA-4BBB-8CCC-1234567890AB", "f0000000aaaa4bbb8ccc1234567890ab"));
+          "uuid",
+              List.of("0B7E1C52-AAAA-4BBB-8CCC-1234567890AB", "f0000000aaaa4bbb8ccc1234567890ab"));
 
   private static final Map<String, List<String>> TYPE_NAMES =
-      Map.of("ts", List.of("timestamp", "timestamptz"), "iv", List.of("interval"), "text", List.of("text", "varchar"));
+      Map.of(
+          "ts",
+          List.of("timestamp", "timestamptz"),
+          "iv",
+          List.of("interval"),
+          "text",
+          List.of("text", "varchar"));
   private static final Pattern CHOICE = Pattern.compile("\\[([^\\]]*)\\]");
   private static final Pattern HOLE = Pattern.compile("\\{(\\w+)\\}");
 
@@ -113,7 +143,10 @@ final class RandomExpressions {
 
   /** Settles each choice such as [a|b]. */
   String choose(String form) {
-    return CHOICE.matcher(form).replaceAll(choice -> Matcher.quoteReplacement(pick(List.of(choice.group(1).split("\\|", -1)))));
+    return CHOICE
+        .matcher(form)
+        .replaceAll(
+            choice -> Matcher.quoteReplacement(pick(List.of(choice.group(1).split("\\|", -1)))));
   }
 
   String of(String type, int depth, Leaves leaves) {
@@ -126,8 +159,14 @@ final class RandomExpressions {
     String form = choose(pick(List.of(forms.get(generic ? "T" : type).split(";", -1))));
     String filled =
         HOLE.matcher(form)
-            .replaceAll(hole -> Matcher.quoteReplacement(of(hole.group(1).equals("T") ? other : hole.group(1), depth - 1, leaves)))
-            .replace("'«", "'{").replace("»'", "}'").replace('«', '[').replace('»', ']');
+            .replaceAll(
+                hole ->
+                    Matcher.quoteReplacement(
+                        of(hole.group(1).equals("T") ? other : hole.group(1), depth - 1, leaves)))
+            .replace("'«", "'{")
+            .replace("»'", "}'")
+            .replace('«', '[')
+            .replace('»', ']');
     // Without parentheses, the database's precedence decides.
     return forms.equals(ALL) && random.nextInt(8) == 0 ? filled + " " : "(" + filled + ")";
   }

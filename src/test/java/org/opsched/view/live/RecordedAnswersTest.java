@@ -1,11 +1,13 @@
 package org.opsched.view.live;
-import org.junit.jupiter.params.provider.MethodSource;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
 import java.nio.file.Files;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.nio.file.Path;
 import java.util.List;
-import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Queries give the answers that PostgreSQL gave, which {@link AgainstPostgresCheck} confirms. */
 class RecordedAnswersTest {

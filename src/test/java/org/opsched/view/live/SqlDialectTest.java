@@ -171,7 +171,8 @@ class SqlDialectTest {
   void anErrorIsNull(String query, String rows) {
     LiveView view =
         LiveView.ofSql(
-            "CREATE TABLE t (a INT NOT NULL, b INT NOT NULL, product INT GENERATED ALWAYS AS (a * b) STORED);" + query);
+            "CREATE TABLE t (a INT NOT NULL, b INT NOT NULL, product INT GENERATED ALWAYS AS (a * b) STORED);"
+                + query);
     view.applyAll(List.of(Change.insert("t", 6, 2, null), Change.insert("t", 5, 0, null)));
     assertThat(view.rows()).hasToString(rows);
   }
@@ -183,6 +184,7 @@ class SqlDialectTest {
       doubling = "SELECT id + id AS id FROM (" + doubling + ") t";
     }
     String query = doubling;
-    assertThatThrownBy(() -> LiveView.ofSql(SCHEMA + query)).hasMessageContaining("passes the limit");
+    assertThatThrownBy(() -> LiveView.ofSql(SCHEMA + query))
+        .hasMessageContaining("passes the limit");
   }
 }

@@ -19,12 +19,12 @@ final class SqlOracle implements AutoCloseable {
 
   SqlOracle(String url) throws SQLException {
     connection = DriverManager.getConnection(url);
-    }
+  }
 
   void execute(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
- statement.execute(sql);
- }
+      statement.execute(sql);
+    }
   }
 
   void insert(String table, List<List<Object>> rows) throws SQLException {

@@ -121,13 +121,15 @@ class TpchTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22})
+  @ValueSource(
+      ints = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22})
   void equalsDuckDbAfterALoadAndAfterChanges(int number) throws IOException, SQLException {
     // The generator's copy of Q6 writes its numbers in Presto's way, not the standard's.
     String query =
         resource("/io/trino/tpch/queries/q" + number + ".sql").replaceAll("decimal '(.*?)'", "$1");
     // At this scale, no part has both Q17's brand and its container.
-    query = number == 17 ? query.replace("p_container = 'MED BOX'", "p_container LIKE 'MED%'") : query;
+    query =
+        number == 17 ? query.replace("p_container = 'MED BOX'", "p_container LIKE 'MED%'") : query;
     LiveView view = LiveView.ofSql(schema + query);
     LOADED.forEach(view::load);
     duckDb.execute("USE memory.loaded");

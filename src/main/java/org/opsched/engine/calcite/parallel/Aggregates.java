@@ -28,6 +28,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Other plans for an aggregate, over the same input and with the same row type. */
@@ -54,8 +55,16 @@ public final class Aggregates {
         && call.rexList.isEmpty();
   }
 
+  /**
+   * Calcite checks a sum of narrow integers for overflow, which a part may meet and the whole not.
+   */
   private static boolean isDivisible(AggregateCall call) {
+    boolean narrowSum =
+        call.getAggregation().getKind().belongsTo(EnumSet.of(SqlKind.SUM, SqlKind.SUM0))
+            && EnumSet.of(SqlTypeName.TINYINT, SqlTypeName.SMALLINT)
+                .contains(call.getType().getSqlTypeName());
     return isPlain(call)
+        && !narrowSum
         && !call.isDistinct()
         && DIVISIBLE.contains(call.getAggregation().getKind());
   }

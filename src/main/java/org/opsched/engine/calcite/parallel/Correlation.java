@@ -78,7 +78,8 @@ final class Correlation {
   private static boolean isSorted(RelNode node) {
     return RelOptUtil.getVariablesUsed(node).isEmpty()
         && Stream.concat(Stream.of(node), Trees.below(node).stream())
-            .anyMatch(Sort.class::isInstance);
+            .anyMatch(
+                it -> it instanceof Sort || !Steps.impliedOrder(it).getFieldCollations().isEmpty());
   }
 
   private RelNode build(RelNode node, Iterator<RelNode> parts) {

@@ -2,6 +2,7 @@ package org.opsched.engine.calcite.parallel;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Calc;
@@ -51,6 +52,15 @@ public final class Expressions {
 
   static boolean hasSubQuery(RelNode node) {
     return calls(node).stream().anyMatch(RexSubQuery.class::isInstance);
+  }
+
+  /** Each replica would start a seeded generator anew, and so repeat the others' numbers. */
+  static boolean hasSeededGenerator(RelNode node) {
+    return calls(node).stream()
+        .anyMatch(
+            call ->
+                Set.of("RAND/1", "RAND_INTEGER/2")
+                    .contains(call.getOperator().getName() + "/" + call.getOperands().size()));
   }
 
   /** Returns whether the node gives the same rows each time for the same input. */

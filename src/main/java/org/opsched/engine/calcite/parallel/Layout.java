@@ -183,7 +183,7 @@ public final class Layout {
     List<Integer> inputs = new ArrayList<>();
     Map<RelNode, Double> work = new LinkedHashMap<>();
     RelNode node = build(stage, fit.degree(), inputs, work);
-    List<Integer> site = stage.site().isEmpty() ? workers.of(fit.degree()) : stage.site();
+    List<Integer> site = stage.site().isEmpty() ? workers.of(fit) : stage.site();
     return add(
         stage,
         new Part(

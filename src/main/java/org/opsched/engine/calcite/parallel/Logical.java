@@ -17,6 +17,7 @@ import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.core.SetOp;
@@ -56,7 +57,13 @@ final class Logical {
   static boolean takesOtherInputs(RelNode node) {
     boolean repeatsAnInput =
         node instanceof RepeatUnion || (node instanceof Join && !node.getVariablesSet().isEmpty());
+    // A mark join has a condition and a column that the plain kinds cannot carry.
+    JoinRelType type =
+        node instanceof Join join
+            ? join.getJoinType()
+            : node instanceof Correlate join ? join.getJoinType() : null;
     return !repeatsAnInput
+        && (type == null || !type.name().equals("LEFT_MARK"))
         && (node.getConvention() == null
             || node.getConvention() == Convention.NONE
             || (Rules.isCalcites(node)

@@ -38,7 +38,9 @@ public final class Rules {
   }
 
   static Way.Rule of(RelNode node) {
-    if (!isCalcites(node) || Expressions.hasSubQuery(node)) {
+    if (!isCalcites(node)
+        || Expressions.hasSubQuery(node)
+        || Expressions.hasSeededGenerator(node)) {
       return Way.serialOr();
     }
     if (node instanceof TableScan scan) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,6 +18,7 @@ import org.apache.calcite.adapter.enumerable.EnumerableSort;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelCollationTraitDef;
 import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Calc;
@@ -28,6 +30,7 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.SortExchange;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rex.RexLiteral;
@@ -101,7 +104,13 @@ final class Steps {
               LogicalSort.create(
                   sorted.getInput().stripped(), sorted.getCollation(), limit.offset, limit.fetch),
               seen)
-          : sort(LogicalSort.create(input, RelCollations.EMPTY, limit.offset, limit.fetch), seen);
+          : sort(
+              LogicalSort.create(
+                  input,
+                  input instanceof TableScan ? impliedOrder(input) : RelCollations.EMPTY,
+                  limit.offset,
+                  limit.fetch),
+              seen);
     }
     if (calcites && node instanceof Sort sort) {
       return sort(sort, seen);
@@ -117,15 +126,19 @@ final class Steps {
         : plain(node, seen, passesOrder);
   }
 
-  /** A planner drops a sort that a merge join, say, has made needless. */
-  private static RelCollation impliedOrder(RelNode node) {
+  /**
+   * A planner drops a sort that a merge join or a sorted table has made needless. It may have
+   * relied on any of the node's orders, and sorting by one after the other restores them all.
+   */
+  static RelCollation impliedOrder(RelNode node) {
     List<RelCollation> orders =
         node instanceof Values ? null : node.getTraitSet().getTraits(RelCollationTraitDef.INSTANCE);
-    return orders == null
-        ? RelCollations.EMPTY
-        : orders.stream()
-            .max(Comparator.comparingInt(order -> order.getFieldCollations().size()))
-            .orElse(RelCollations.EMPTY);
+    Map<Integer, RelFieldCollation> fields = new LinkedHashMap<>();
+    Objects.requireNonNullElse(orders, List.<RelCollation>of()).stream()
+        .sorted(Comparator.comparingInt(order -> -order.getFieldCollations().size()))
+        .flatMap(order -> order.getFieldCollations().stream())
+        .forEach(field -> fields.putIfAbsent(field.getFieldIndex(), field));
+    return RelCollations.of(List.copyOf(fields.values()));
   }
 
   private Step plain(RelNode node, boolean seen, boolean passesOrder) {

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 /**
  * Prices a stage at each degree in closed form. Its replicas are equal, and each next one goes to
  * the worker that would finish it first, so a fast worker may get several. A further worker can
- * therefore only shorten a stage, unless it has too little memory. Immutable.
+ * therefore only shorten a stage. Where that order does not fit, replicas go by memory. Immutable.
  */
 public final class Workers {
   public static final int MAX_DEGREE = 1 << 15;
@@ -19,40 +19,58 @@ public final class Workers {
   private static final int MAX_REPLICAS_PER_WORKER = 8;
 
   /** A degree and the time that a stage takes at it, which is infinite if it does not fit. */
-  record Fit(int degree, double time) {}
+  record Fit(int degree, double time, boolean byMemory) {}
+
+  /**
+   * An order in which replicas go to workers. By the number of replicas less 1, it has the last
+   * one's worker, the time that they take for a unit of work each, and the memory that each may
+   * have.
+   */
+  private static final class Order {
+    final int[] workerOf;
+    final double[] pace;
+    final double[] room;
+
+    /** Each replica goes where its share of the given capacity is largest. */
+    Order(double[] capacity, double[] speed, double[] memory, int listed) {
+      workerOf = new int[listed];
+      pace = new double[listed];
+      room = new double[listed];
+      int[] replicas = new int[listed == 0 ? 0 : speed.length];
+      PriorityQueue<Integer> next =
+          new PriorityQueue<>(
+              Comparator.<Integer>comparingDouble(k -> (replicas[k] + 1) / capacity[k])
+                  .thenComparingDouble(k -> (replicas[k] + 1) / speed[k])
+                  .thenComparing(k -> k));
+      IntStream.range(0, replicas.length).forEach(next::add);
+      for (int at = 0; at < listed; at++) {
+        int k = next.remove();
+        workerOf[at] = k;
+        pace[at] = Math.max(at == 0 ? 0 : pace[at - 1], ++replicas[k] / speed[k]);
+        room[at] =
+            Math.min(at == 0 ? Double.POSITIVE_INFINITY : room[at - 1], memory[k] / replicas[k]);
+        next.add(k);
+      }
+    }
+  }
 
   private final double[] speed;
   private final double[] memory;
-
-  // By the number of replicas less 1: the last one's worker, the time that they take for a unit of
-  // work each, and the memory that each may have. All are empty if the workers are equal.
-  private final int[] workerOf;
-  private final double[] pace;
-  private final double[] room;
-
   private final int mostReplicas;
+
+  /** Whether the workers are alike, so that the orders are empty. */
+  private final boolean equal;
+
+  private final Order quickest;
+  private final Order roomiest;
 
   private Workers(double[] speed, double[] memory, int mostReplicas, int listed) {
     this.speed = speed;
     this.memory = memory;
     this.mostReplicas = mostReplicas;
-    workerOf = new int[listed];
-    pace = new double[listed];
-    room = new double[listed];
-    int[] replicas = new int[listed == 0 ? 0 : speed.length];
-    PriorityQueue<Integer> next =
-        new PriorityQueue<>(
-            Comparator.<Integer>comparingDouble(k -> (replicas[k] + 1) / speed[k])
-                .thenComparing(k -> k));
-    IntStream.range(0, replicas.length).forEach(next::add);
-    for (int at = 0; at < listed; at++) {
-      int k = next.remove();
-      workerOf[at] = k;
-      pace[at] = ++replicas[k] / speed[k];
-      room[at] =
-          Math.min(at == 0 ? Double.POSITIVE_INFINITY : room[at - 1], memory[k] / replicas[k]);
-      next.add(k);
-    }
+    equal = listed == 0;
+    quickest = new Order(speed, speed, memory, listed);
+    roomiest = new Order(memory, speed, memory, listed);
   }
 
   /** Takes each worker's speed, which is positive, and its bytes, which may be infinite. */
@@ -83,23 +101,22 @@ public final class Workers {
   }
 
   /** Returns the worker of each replica. */
-  List<Integer> of(int degree) {
-    return IntStream.range(0, degree)
-        .mapToObj(at -> workerOf.length == 0 ? at : workerOf[at])
-        .toList();
+  List<Integer> of(Fit fit) {
+    int[] workerOf = (fit.byMemory ? roomiest : quickest).workerOf;
+    return IntStream.range(0, fit.degree).mapToObj(at -> equal ? at : workerOf[at]).toList();
   }
 
   /** Finds the best degree: 1 for a serial stage, that of its tables' partitions, or at least 2. */
   Fit fit(Load load, boolean parallel, List<Integer> site) {
     if (!site.isEmpty()) {
-      return new Fit(site.size(), timeOn(load, site));
+      return new Fit(site.size(), timeOn(load, site), false);
     }
     if (!parallel) {
-      return new Fit(1, time(load, 1));
+      return fitAt(load, 1);
     }
     int first = 2;
     int last = mostReplicas;
-    if (workerOf.length == 0) {
+    if (equal) {
       // The time is convex in the degree, and least where it passes the root, unless memory asks
       // more.
       double useful =
@@ -110,19 +127,23 @@ public final class Workers {
           (int) Math.max(2, Math.min(last, Math.max(Double.isNaN(useful) ? 0 : useful, fitting)));
       last = Math.min(last, first + 1);
     }
-    Fit best = new Fit(2, Double.POSITIVE_INFINITY);
+    Fit best = new Fit(2, Double.POSITIVE_INFINITY, false);
     for (int degree = first; degree <= last && load.perDegree() * degree < best.time; degree++) {
-      double time = time(load, degree);
-      best = time < best.time ? new Fit(degree, time) : best;
+      Fit fit = fitAt(load, degree);
+      best = fit.time < best.time ? fit : best;
     }
     return best;
   }
 
-  private double time(Load load, int degree) {
-    boolean equal = workerOf.length == 0;
-    return load.bytes(degree) > (equal ? memory[0] : room[degree - 1])
-        ? Double.POSITIVE_INFINITY
-        : load.work(degree) * (equal ? 1 / speed[0] : pace[degree - 1]) + load.perDegree() * degree;
+  private Fit fitAt(Load load, int degree) {
+    boolean byMemory = !equal && load.bytes(degree) > quickest.room[degree - 1];
+    Order order = byMemory ? roomiest : quickest;
+    double time =
+        load.bytes(degree) > (equal ? memory[0] : order.room[degree - 1])
+            ? Double.POSITIVE_INFINITY
+            : load.work(degree) * (equal ? 1 / speed[0] : order.pace[degree - 1])
+                + load.perDegree() * degree;
+    return new Fit(degree, time, byMemory);
   }
 
   private double timeOn(Load load, List<Integer> site) {
