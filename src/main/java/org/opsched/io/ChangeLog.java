@@ -23,7 +23,8 @@ import org.opsched.view.live.TableChange;
  * format-version} 2, or the lines of {@link UpdateReader}.
  *
  * <p>A transaction is applied whole when its commit comes. Changes of tables that the query does
- * not read are passed over, so only the others need to be loaded.
+ * not read are passed over, so only the others need to be loaded. With {@code include-lsn},
+ * so are the transactions that a server sends again after a lost connection.
  */
 public final class ChangeLog {
   private final LiveView view;
@@ -32,6 +33,11 @@ public final class ChangeLog {
 
   /** The line at which the open transaction began, or 0. */
   private int begin;
+
+  /** Where in the log the last transaction committed, if the log says so. */
+  private long committed = -1;
+
+  private boolean isLogged;
 
   private ChangeLog(LiveView view) {
     this.view = view;
@@ -101,15 +107,19 @@ public final class ChangeLog {
 
   private void act(
       Map<String, String> texts, Map<String, Map<String, @Nullable Object>> rows, int line) {
+    if (!isLogged) {
+ view.requireLogged();
+ isLogged = true;
+ }
     String letter = String.valueOf(texts.get("action"));
     switch (letter) {
       case "B" -> {
-        if (begin > 0) {
+        if (begin > 0 && !texts.containsKey("lsn")) {
           throw new InvalidInputException("the transaction of line " + begin + " never commits");
         }
-        begin = line;
+        startAnew(line);
       }
-      case "C" -> commit();
+      case "C" -> commit(texts.get("lsn"));
       case "M" -> {} // a message
       case "I" -> edit(Edit.Action.INSERT, texts, rows, line);
       case "U" -> edit(Edit.Action.UPDATE, texts, rows, line);
@@ -155,13 +165,14 @@ public final class ChangeLog {
     }
   }
 
-  private void commit() {
+  private void commit(@Nullable String lsn) {
     if (begin == 0) {
       throw new InvalidInputException(
           "a transaction commits that never began, so the log lacks its start");
     }
+    long position = lsn == null ? committed + 1 : positionOf(lsn);
     try {
-      view.applyAll(transaction);
+      view.applyAll(position > committed ? transaction : List.of());
     } catch (RefusedRowException e) {
       throw new InvalidInputException(
           "the transaction is not applied, because of line "
@@ -170,8 +181,21 @@ public final class ChangeLog {
               + e.reason(),
           e);
     }
+    committed = Math.max(committed, position);
+    startAnew(0);
+  }
+
+  private static long positionOf(String lsn) {
+    if (!lsn.matches("\\p{XDigit}{1,8}/\\p{XDigit}{1,8}")) {
+      throw new InvalidInputException("expected an lsn such as 0/16B3748, but found " + lsn);
+    }
+    String[] halves = lsn.split("/", -1);
+    return Long.parseLong(halves[0], 16) << Integer.SIZE | Long.parseLong(halves[1], 16);
+  }
+
+  private void startAnew(int line) {
     transaction.clear();
     lines.clear();
-    begin = 0;
+    begin = line;
   }
 }

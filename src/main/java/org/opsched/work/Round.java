@@ -19,6 +19,8 @@ import org.opsched.run.Budget;
  * taken in the order of the list and on the calling thread, so they do not depend on who ran them.
  */
 public final class Round {
+  private static final int RANGE_SIZE = 1 << 16;
+
   private static final class Pool {
     static final Executor THREADS =
         new ThreadPoolExecutor(
@@ -61,6 +63,31 @@ public final class Round {
   public Round(Meter meter) {
     this.meter = meter;
     unreserved = meter.remaining();
+  }
+
+  /** Work on the indices from one up to, but without, another. */
+  public interface Range {
+    void run(int from, int to);
+  }
+
+  /** Shares a pass over some indices among the threads. A range writes only to its own. */
+  public static void overRanges(Meter meter, int size, Range body) {
+    if (size <= RANGE_SIZE) {
+      body.run(0, size);
+      return;
+    }
+    Round round = new Round(meter);
+    for (int start = 0; start < size; start += RANGE_SIZE) {
+      int from = start;
+      round.add(
+          0,
+          unused -> {
+            body.run(from, Math.min(size, from + RANGE_SIZE));
+            return from;
+          },
+          done -> {});
+    }
+    round.run();
   }
 
   /** Returns the work that the meter allows beyond the limits of the tasks so far. */

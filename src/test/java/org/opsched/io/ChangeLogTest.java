@@ -102,4 +102,31 @@ class ChangeLogTest {
     assertThatThrownBy(() -> ChangeLog.apply(loaded(false), new StringReader("{\"change\":[]}")))
         .hasMessageContaining("format-version=2");
   }
+
+  @Test
+  void aTransactionThatIsSentAgainIsAppliedOnce() throws IOException {
+    String begin = "{\"action\":\"B\",\"lsn\":\"0/A\"}" + line("I loose / x=5 y=1");
+    String whole = begin + "{\"action\":\"C\",\"lsn\":\"0/A\"}";
+    LiveView view = loaded(false);
+    ChangeLog.apply(view, new StringReader(begin + whole + whole));
+    assertThat(view.rows()).hasToString("[[10, 6]]");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          CREATE UNLOGGED TABLE t (k INT PRIMARY KEY)|B|is unlogged
+          CREATE TABLE t (k INT PRIMARY KEY DEFERRABLE)|B|no replica identity
+          CREATE TABLE t (k INT PRIMARY KEY); ALTER TABLE t REPLICA IDENTITY NOTHING|B|no replica identity
+          SELECT pg_catalog.set_config('search_path', '', false); CREATE TABLE t (k INT)|B|no replica identity
+          CREATE TABLE t (k INT) PARTITION BY LIST (k); CREATE TABLE old.t PARTITION OF t DEFAULT|T old.t|which rows of t
+          CREATE TABLE t (k INT) PARTITION BY LIST (k)|I t_new / k=1|a new partition of t
+          """)
+  void refusesALogThatWouldLoseChanges(String schema, String lines, String message) {
+    LiveView view = LiveView.ofSql(schema + "; SELECT k FROM t");
+    assertThatThrownBy(() -> ChangeLog.apply(view, log(lines))).hasMessageContaining(message);
+  }
 }

@@ -1,4 +1,6 @@
 package org.opsched.benchmarks;
+import java.util.Arrays;
+import java.util.stream.Stream;
 
 import java.io.IOException;
 import java.io.Writer;
@@ -27,6 +29,8 @@ import org.opsched.testkit.GraphFamily;
  */
 public final class ScaleBenchmark {
   private static final int PROCESSORS = 256;
+  private static final int WARM_UP_TURNS = 3;
+  private static final int TURNS = 9;
   private static final long GENEROUS_WORK = 1_500_000_000;
   private static final List<GraphFamily> FAMILIES = List.of(GraphFamily.PLAN, GraphFamily.LAYERED);
 
@@ -98,44 +102,32 @@ public final class ScaleBenchmark {
         millis / Timed.medianOf(9, () -> Schedulers.fast().schedule(plain)).millis());
   }
 
+  /** The three calls take turns, as the speed of a shared machine drifts. */
   private static void againstMetis() throws IOException {
-    Optional<Partitioner> metis = Partitioner.metis();
-    System.out.println(
-        "| Family | Operators | fast (ms) | Growth | Time / METIS | Value / METIS |\n|---|--:|--:|--:|--:|--:|");
+    Partitioner metis = Partitioner.metis().orElseThrow(() -> new IllegalStateException("install METIS"));
+    Table table = new Table("Family", "Operators", "fast (ms)", "Time / METIS", "Value / METIS", "Speed-up on two threads");
     for (GraphFamily family : FAMILIES) {
-      double smaller = Double.NaN;
       for (int size : new int[] {100_000, 1_000_000}) {
         Workload workload = throughFile(family.generate(size, 0.5, 1));
-        Timed<Schedule<?>> ours =
-            Timed.medianOf(
-                size < 1_000_000 ? 15 : 5, () -> Schedulers.fast().schedule(workload.problem()));
         NativeGraph graph = new NativeGraph(workload.problem().graph());
-        Optional<Timed<NativeGraph>> theirs =
-            metis
-                .map(peer -> peer.defaultCall(graph, PROCESSORS))
-                .map(
-                    call ->
-                        Timed.medianOf(
-                            3,
-                            () -> {
-                              call.run();
-                              return graph;
-                            }));
-        System.out.printf(
-            Locale.ROOT,
-            "| %s | %d | %.0f | %.1f | %.2f | %.3f |%n",
-            family,
-            size,
-            ours.millis(),
-            ours.millis() / smaller,
-            theirs.map(run -> ours.millis() / run.millis()).orElse(Double.NaN),
-            theirs
-                .map(
-                    run ->
-                        (double) ours.result().responseTime()
-                            / (double) workload.responseTimeOf(graph.assignment()))
-                .orElse(Double.NaN));
-        smaller = ours.millis();
+        Runnable peer = metis.defaultCall(graph, PROCESSORS);
+        double[][] millis = new double[3][TURNS];
+        long value = 0;
+        for (int turn = -WARM_UP_TURNS; turn < TURNS; turn++) {
+          // Otherwise the garbage of all turns would always fall on the same call.
+ System.gc();
+ Timed<Schedule<?>> one = Timed.once(() -> Schedulers.fast().schedule(workload.problem()));
+          value = one.result().responseTime();
+          millis[0][Math.max(0, turn)] = one.millis();
+          millis[1][Math.max(0, turn)] = Timed.once(() -> {
+ peer.run();
+ return graph;
+ }).millis();
+          System.gc();
+ millis[2][Math.max(0, turn)] = Timed.once(() -> Schedulers.fast().schedule(workload.problem(), Budget.standard().withThreads(2))).millis();
+        }
+        double[] medians = Stream.of(millis).mapToDouble(times -> Arrays.stream(times).sorted().toArray()[TURNS / 2]).toArray();
+        table.row(family, size, medians[0], medians[0] / medians[1], (double) value / (double) workload.responseTimeOf(graph.assignment()), medians[0] / medians[2]);
       }
     }
   }
@@ -163,7 +155,7 @@ public final class ScaleBenchmark {
             "Budget",
             "One thread (ms)",
             "Speed-up on two",
-            "On eight, by the tasks' times",
+            "By the tasks' times",
             "Same result");
     for (GraphFamily family : FAMILIES) {
       for (int size : new int[] {10_000, 100_000}) {
@@ -172,7 +164,7 @@ public final class ScaleBenchmark {
           Timed<Schedule<Integer>> two =
               Timed.once(
                   () -> Schedulers.auto().schedule(graph, PROCESSORS, budget.withThreads(2)));
-          TaskTimes tasks = new TaskTimes(8);
+          TaskTimes tasks = new TaskTimes(2);
           Timed<Schedule<Integer>> one =
               Timed.once(
                   () -> Schedulers.auto().schedule(graph, PROCESSORS, budget.withExecutor(tasks)));

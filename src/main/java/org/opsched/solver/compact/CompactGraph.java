@@ -94,39 +94,58 @@ public final class CompactGraph {
 
   /** Merges each group, numbered from 0 below {@code groups}, into one vertex. */
   public CompactGraph quotient(int[] groupOf, int groups) {
-    int[] firstMember = new int[groups];
-    int[] nextMember = new int[size];
-    Arrays.fill(firstMember, -1);
+    // Each pass reads in order, and its scattered accesses are independent, so they wait together.
+    int[] groupAtHead = new int[arcCount()];
+    for (int arc = 0; arc < groupAtHead.length; arc++) {
+      groupAtHead[arc] = groupOf[head[arc]];
+    }
     long[] groupCost = new long[groups];
-    for (int v = size - 1; v >= 0; v--) {
-      nextMember[v] = firstMember[groupOf[v]];
-      firstMember[groupOf[v]] = v;
+    int[] groupFirstArc = new int[groups + 1];
+    for (int v = 0; v < size; v++) {
+      int leaving = 0;
+      for (int arc = firstArc[v]; arc < firstArc[v + 1]; arc++) {
+        leaving += groupAtHead[arc] == groupOf[v] ? 0 : 1;
+      }
+      groupFirstArc[groupOf[v]] += leaving;
       groupCost[groupOf[v]] += cost[v];
     }
-    int[] groupHead = new int[arcCount()];
-    long[] groupArcCost = new long[arcCount()];
-    int[] groupFirstArc = new int[groups + 1];
-    int[] lastArcTo = new int[groups];
-    Arrays.fill(lastArcTo, -1);
-    int arcs = 0;
     for (int group = 0; group < groups; group++) {
-      int start = arcs;
-      for (int v = firstMember[group]; v >= 0; v = nextMember[v]) {
-        for (int arc = firstArc[v]; arc < firstArc[v + 1]; arc++) {
-          int other = groupOf[head[arc]];
-          if (other == group) {
-            continue;
-          }
-          if (lastArcTo[other] < start) {
-            lastArcTo[other] = arcs;
-            groupHead[arcs++] = other;
-          }
-          groupArcCost[lastArcTo[other]] += arcCost[arc];
+      groupFirstArc[group + 1] += groupFirstArc[group];
+    }
+    int[] groupHead = new int[groupFirstArc[groups]];
+    long[] groupArcCost = new long[groupHead.length];
+    for (int v = size - 1; v >= 0; v--) {
+      for (int arc = firstArc[v + 1] - 1; arc >= firstArc[v]; arc--) {
+        if (groupAtHead[arc] != groupOf[v]) {
+          int place = --groupFirstArc[groupOf[v]];
+          groupHead[place] = groupAtHead[arc];
+          groupArcCost[place] = arcCost[arc];
         }
       }
-      groupFirstArc[group + 1] = arcs;
     }
+    mergeParallelArcs(groupFirstArc, groupHead, groupArcCost);
     return new CompactGraph(groupCost, groupFirstArc, groupHead, groupArcCost);
+  }
+
+  private static void mergeParallelArcs(int[] firstArc, int[] head, long[] arcCost) {
+    int[] lastArcTo = new int[firstArc.length];
+    Arrays.fill(lastArcTo, -1);
+    int kept = 0;
+    for (int v = 0, arc = 0; v + 1 < firstArc.length; v++) {
+      int start = kept;
+      for (; arc < firstArc[v + 1]; arc++) {
+        int other = head[arc];
+        if (lastArcTo[other] < start) {
+          lastArcTo[other] = kept;
+          head[kept] = other;
+          arcCost[kept++] = arcCost[arc];
+        } else {
+          arcCost[lastArcTo[other]] += arcCost[arc];
+        }
+      }
+      firstArc[v] = start;
+    }
+    firstArc[firstArc.length - 1] = kept;
   }
 
   /**

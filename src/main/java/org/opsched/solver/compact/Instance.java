@@ -216,7 +216,11 @@ public abstract class Instance {
 
   /** Evaluates an assignment, which the result keeps. */
   public Solution evaluate(int[] processorOf) {
-    long[] loads = loads(processorOf);
+    return withLoads(processorOf, loads(processorOf));
+  }
+
+  /** Takes over an assignment of a steady stream whose loads are known. */
+  public final Solution withLoads(int[] processorOf, long[] loads) {
     long largest = 0;
     for (long load : loads) {
       largest = Math.max(largest, load);

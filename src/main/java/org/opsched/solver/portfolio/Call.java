@@ -1,4 +1,5 @@
 package org.opsched.solver.portfolio;
+import org.opsched.solver.search.Search;
 
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -123,7 +124,7 @@ final class Call<V> {
 
   private Solution onFewProcessors(Thoroughness thoroughness, Rng rng) {
     Incumbent incumbent = run.incumbent();
-    long work = Math.max(FirstSchedule.work(incumbent.instance) / 2, run.meter.spent() / 64);
+    long work = Math.max(FirstSchedule.work(incumbent.instance) / (incumbent.instance.size() > Search.MEDIUM ? 8 : 2), run.meter.spent() / 64);
     long proofWork = thoroughness.proofWork(incumbent.instance.size());
     return run.expanded(
         FewestProcessors.tidy(run, work, proofWork, rng, allowance(4 * work + proofWork)));

@@ -38,6 +38,22 @@ final class Run {
 
   private static final int ROUNDS = 8;
   private static final int ROUNDS_IF_GENEROUS = 60;
+  private static final int ROUNDS_IF_LITTLE_LEFT = 128;
+  private static final double LITTLE_LEFT = 1.02;
+  private static final long SHORTEST_ROUND = 20_000;
+  private static final long FIRST_ROUND_PER_VERTEX = 400;
+
+  /** Rounds grow no further once the budget is this many times the default. */
+  private static final long LONGEST_HORIZON = 4000;
+
+  /** The opening gets one part in this many of the default work. */
+  private static final int OPENING_PARTS = 5;
+
+  // The work for bounds in a round, as a multiple of that for schedules.
+  private static final double PROVING_SHARE_IF_SMALL = 0.5;
+  private static final double PROVING_SHARE_IF_GENEROUS = 0.6;
+  private static final double PROVING_SHARE_ONCE_SEARCHED = 4;
+
   private static final int CHILDREN = 2;
   private static final int WIDE_ROUND = 4;
 
@@ -150,7 +166,7 @@ final class Run {
     Supplier<Forest> opening =
         () ->
             Opening.run(
-                model, incumbent, rng.split(), meter, Math.min(meter.remaining(), standard) / 5);
+                model, incumbent, rng.split(), meter, Math.min(meter.remaining(), standard) / OPENING_PARTS);
     // On a large graph the general opening is dear, and the model's own gets its work first.
     Forest early = instance.size() > Search.LARGE ? null : opening.get();
     List<Proof> ownProofs = model.open(incumbent, standard, rng, meter);
@@ -163,7 +179,7 @@ final class Run {
     long longest =
         Math.max(
             Math.min(horizon, standard) / ROUNDS,
-            Math.min(horizon, 4000 * standard) / ROUNDS_IF_GENEROUS);
+            Math.min(horizon, LONGEST_HORIZON * standard) / ROUNDS_IF_GENEROUS);
     Patience patience =
         new Patience(
             incumbent,
@@ -171,17 +187,12 @@ final class Run {
                 && meter.budget().work().isEmpty()
                 && meter.budget().timeLimit().isEmpty()
                 && !provingFirst);
-    long work =
-        Math.min(
-            longest,
-            Math.max(
-                20_000,
-                instance.size() <= Prover.SMALL ? 400L * instance.size() : standard / ROUNDS));
+    long work = Math.min(longest, Math.max(SHORTEST_ROUND, firstRound(standard, generous)));
     while (!incumbent.isSettled() && !meter.exhausted() && patience.lasts()) {
       double provingShare =
           provingFirst
-              ? (meter.spent() < standard ? 1 : 4)
-              : generous ? 0.6 : instance.size() <= Prover.SMALL ? 0.5 : 0;
+              ? (meter.spent() < standard ? 1 : PROVING_SHARE_ONCE_SEARCHED)
+              : generous ? PROVING_SHARE_IF_GENEROUS : instance.size() <= Prover.SMALL ? PROVING_SHARE_IF_SMALL : 0;
       // Once no quick end is in sight, several rounds' work goes out at once, to keep threads busy.
       int width = generous && work == longest ? WIDE_ROUND : 1;
       Round round = new Round(meter);
@@ -199,5 +210,14 @@ final class Run {
       round.run();
       work = Math.min(longest, work + work / 2);
     }
+  }
+
+  /** Where a proof is near or little is left to gain, a short round may be the last. */
+  private long firstRound(long standard, boolean generous) {
+    if (incumbent.instance.size() <= Prover.SMALL) {
+      return FIRST_ROUND_PER_VERTEX * incumbent.instance.size();
+    }
+    boolean littleLeft = !generous && (double) incumbent.value() < LITTLE_LEFT * (double) incumbent.bound();
+    return standard / (littleLeft ? ROUNDS_IF_LITTLE_LEFT : ROUNDS);
   }
 }

@@ -10,6 +10,7 @@ final class BestSeen {
   private final Placement placement;
   private final Objective objective;
   private final int[] assignment;
+  private final long[] recordLoads;
   private final IntList changed = new IntList();
   private final boolean[] isChanged;
 
@@ -27,6 +28,7 @@ final class BestSeen {
     this.objective = objective;
     this.placement = placement;
     assignment = placement.processorOf.clone();
+    recordLoads = new long[placement.load.length];
     isChanged = new boolean[assignment.length];
     blocking = new boolean[placement.load.length];
     setBarrier(Instance.INFEASIBLE);
@@ -67,6 +69,7 @@ final class BestSeen {
       isChanged[v] = false;
       assignment[v] = placement.processorOf[v];
     }
+    System.arraycopy(placement.load, 0, recordLoads, 0, recordLoads.length);
     phases = placement.phases();
     found = true;
     untidiness = now;
@@ -90,6 +93,9 @@ final class BestSeen {
 
   /** Evaluates the record, or the current state if there is none. */
   Solution solution() {
+    if (found && placement.loads == null) {
+      return placement.instance.withLoads(assignment, recordLoads);
+    }
     return placement
         .instance
         .inPhases(found ? phases : placement.phases())

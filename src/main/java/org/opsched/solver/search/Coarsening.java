@@ -17,9 +17,19 @@ final class Coarsening {
   /** Vertices are shuffled within blocks, which keeps large graphs in the cache. */
   private static final int BLOCK = 1024;
 
+  /** A graph of up to this many vertices stays in the cache anyway. */
+  private static final int CACHED = 20_000;
+
   /** A tie below this share of the vertex's strongest is better left to be cut. */
   private static final double WEAK = 0.5;
 
+  private static final int LOAD = 0;
+  private static final int COMPUTATION = 1;
+
+  /** The cost of the edges from the vertex in hand. */
+  private static final int TIE = 2;
+
+  private static final int FIGURES = 3;
   private static final double NOISE = 0.5;
   private static final int SPECKS_PER_CLUSTER = 16;
 
@@ -39,16 +49,20 @@ final class Coarsening {
   private final int @Nullable [] label;
   private final Caps caps;
   private final int[] clusterOf;
-  private final long[] load;
-  private final long[] computation;
+
+  /** Each cluster's {@link #LOAD}, {@link #COMPUTATION} and {@link #TIE}, side by side for the cache. */
+  private final long[] figures;
+
   private final long[] memory;
-  private final long[] tieTo;
   private final boolean[] isHost;
 
   /** The last vertex that an apart group kept out of each cluster, plus 1. */
   private final int[] barredFor;
 
   private int lastSpeck = -1;
+
+  @SuppressWarnings("UnusedVariable") // keeps the compiler from dropping the loads
+  private long fetched;
 
   private Coarsening(Instance instance, int @Nullable [] label, Caps caps) {
     this.instance = instance;
@@ -58,10 +72,12 @@ final class Coarsening {
     this.caps = caps;
     clusterOf = new int[graph.size];
     Arrays.setAll(clusterOf, v -> v);
-    load = graph.loadAlone.clone();
-    computation = graph.cost.clone();
+    figures = new long[FIGURES * graph.size];
+    for (int v = 0; v < graph.size; v++) {
+      figures[FIGURES * v + LOAD] = graph.loadAlone[v];
+      figures[FIGURES * v + COMPUTATION] = graph.cost[v];
+    }
     memory = rules == null ? new long[0] : rules.memory.clone();
-    tieTo = new long[graph.size];
     isHost = new boolean[graph.size];
     barredFor = new int[memory.length];
   }
@@ -72,6 +88,7 @@ final class Coarsening {
     int size = instance.size();
     int[] shuffle = rng.permutation(Math.min(BLOCK, size));
     for (int block = 0; block < size; block += BLOCK) {
+      clusters.fetchNeighbours(block, Math.min(size, block + BLOCK));
       for (int offset : shuffle) {
         int v = block + offset;
         if (v < size && !clusters.isHost[v] && clusters.mayLeave(v)) {
@@ -86,13 +103,22 @@ final class Coarsening {
     return Contraction.ofLeaders(instance, clusters.clusterOf);
   }
 
+  /** Loads that are issued together wait for memory together, which the choice of hosts cannot. */
+  private void fetchNeighbours(int from, int to) {
+    long sum = 0;
+    for (int arc = graph.firstArc[from]; graph.size > CACHED && arc < graph.firstArc[to]; arc++) {
+      sum += figures[FIGURES * clusterOf[graph.head[arc]] + COMPUTATION];
+    }
+    fetched = sum;
+  }
+
   private void joinBestNeighbour(int v, Rng rng) {
     long strongest = 0;
     for (int arc = graph.firstArc[v]; arc < graph.firstArc[v + 1]; arc++) {
       if (label == null || label[graph.head[arc]] == label[v]) {
         int cluster = clusterOf[graph.head[arc]];
-        tieTo[cluster] += graph.arcCost[arc];
-        strongest = Math.max(strongest, tieTo[cluster]);
+        figures[FIGURES * cluster + TIE] += graph.arcCost[arc];
+        strongest = Math.max(strongest, figures[FIGURES * cluster + TIE]);
       }
     }
     double share = instance.shareOfPhase(instance.phaseAt(v));
@@ -103,19 +129,19 @@ final class Coarsening {
     double bestRating = 0;
     for (int arc = graph.firstArc[v]; arc < graph.firstArc[v + 1]; arc++) {
       int cluster = clusterOf[graph.head[arc]];
-      double tie = (double) tieTo[cluster];
+      double tie = (double) figures[FIGURES * cluster + TIE];
       if (tie > 0 && tie >= WEAK * (double) strongest) {
-        double rating = tie * tie / (double) load[cluster] * (1 + NOISE * rng.nextDouble());
+        double rating = tie * tie / (double) figures[FIGURES * cluster + LOAD] * (1 + NOISE * rng.nextDouble());
         if (rating > bestRating
-            && (load[cluster] + load[v] - 2 * tieTo[cluster] <= mostLoad
-                || computation[cluster] + computation[v] <= mostComputation)
+            && (figures[FIGURES * cluster + LOAD] + figures[FIGURES * v + LOAD] - 2 * figures[FIGURES * cluster + TIE] <= mostLoad
+                || figures[FIGURES * cluster + COMPUTATION] + figures[FIGURES * v + COMPUTATION] <= mostComputation)
             && mayHost(cluster, v)) {
           bestRating = rating;
           host = cluster;
-          hostTie = tieTo[cluster];
+          hostTie = figures[FIGURES * cluster + TIE];
         }
       }
-      tieTo[cluster] = 0;
+      figures[FIGURES * cluster + TIE] = 0;
     }
     if (host >= 0) {
       join(v, host, hostTie);
@@ -128,11 +154,11 @@ final class Coarsening {
     long cap = (long) (share * (double) Math.max(caps.load, caps.computation)) / SPECKS_PER_CLUSTER;
     if (lastSpeck >= 0
         && (label == null || label[lastSpeck] == label[v])
-        && load[lastSpeck] + load[v] <= cap
+        && figures[FIGURES * lastSpeck + LOAD] + figures[FIGURES * v + LOAD] <= cap
         && mayHost(lastSpeck, v)) {
       join(v, lastSpeck, 0);
       lastSpeck = -1;
-    } else if (load[v] <= cap) {
+    } else if (figures[FIGURES * v + LOAD] <= cap) {
       lastSpeck = v;
     }
   }
@@ -140,8 +166,8 @@ final class Coarsening {
   private void join(int v, int host, long tie) {
     clusterOf[v] = host;
     isHost[host] = true;
-    load[host] += load[v] - 2 * tie;
-    computation[host] += computation[v];
+    figures[FIGURES * host + LOAD] += figures[FIGURES * v + LOAD] - 2 * tie;
+    figures[FIGURES * host + COMPUTATION] += figures[FIGURES * v + COMPUTATION];
     if (rules != null) {
       memory[host] += memory[v];
     }

@@ -60,7 +60,7 @@ final class Descent {
     for (int depth = from;
         !isDone() && meter.spend(4 * hierarchy.level(depth).graph().passWork());
         depth--) {
-      Placement placement = new Placement(hierarchy.level(depth).inPhases(phases), assignment);
+      Placement placement = new Placement(hierarchy.level(depth).inPhases(phases), assignment, meter);
       Energy energy = objective.energy(placement, heat, depth == 0);
       double repair = repairCost * energy.costPrice;
       energy.breachPrice = FIRST_BREACH_PRICE * repair;

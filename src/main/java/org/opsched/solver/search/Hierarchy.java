@@ -13,6 +13,9 @@ import org.opsched.work.Rng;
 final class Hierarchy {
   private static final double USEFUL_SHRINK = 0.85;
 
+  /** A quick level that leaves more than this, as among hubs, gives way to a careful one. */
+  private static final double QUICK_SHRINK = 0.6;
+
   private final Instance finest;
   private final List<Contraction> steps = new ArrayList<>();
 
@@ -39,7 +42,10 @@ final class Hierarchy {
       if (!meter.spend(8 * level.graph().passWork()) && meter.isCancelled()) {
         break;
       }
-      Contraction next = Coarsening.coarsen(level, label, caps, rng);
+      Contraction next = label == null && HeavyEdges.suits(level) ? HeavyEdges.coarsen(level, caps, rng, meter) : null;
+      if (next == null || next.coarse.size() > QUICK_SHRINK * level.size()) {
+        next = Coarsening.coarsen(level, label, caps, rng);
+      }
       if (next.coarse.size() > USEFUL_SHRINK * level.size()) {
         break;
       }

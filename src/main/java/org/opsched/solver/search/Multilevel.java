@@ -1,4 +1,5 @@
 package org.opsched.solver.search;
+import org.opsched.primitive.Longs;
 
 import org.jspecify.annotations.Nullable;
 import org.opsched.solver.compact.Instance;
@@ -30,6 +31,8 @@ public final class Multilevel {
   private static final double BALANCED_HEAT = 0.4;
 
   private static final int MAX_ATTEMPTS = 8;
+  private static final double GAP_FOR_ALL_WORK = 0.1;
+  private static final double LEAST_SHARE_OF_WORK = 0.15;
 
   private final Instance instance;
   private final long bound;
@@ -62,17 +65,12 @@ public final class Multilevel {
    */
   public Solution construct(long work) {
     Hierarchy hierarchy = coarsen(null);
-    Descent descent = new Descent(hierarchy, objective, work, rng, meter);
     int coarsest = hierarchy.depth();
     int meeting = meetingDepth(hierarchy);
     meter.spend(10 * hierarchy.level(coarsest).graph().passWork());
-    Placement chosen =
-        descent.run(
-            GreedyPacking.pack(hierarchy.level(coarsest), null),
-            instance.phases(),
-            coarsest,
-            meeting,
-            1);
+    int[] packed = GreedyPacking.pack(hierarchy.level(coarsest), null);
+    Descent descent = new Descent(hierarchy, objective, worthwhile(work, hierarchy.level(coarsest), packed), rng, meter);
+    Placement chosen = descent.run(packed, instance.phases(), coarsest, meeting, 1);
     double heat = StrictMath.pow(Descent.COOLING_PER_LEVEL, coarsest - meeting + 1);
     if (chosen != null
         && descent.promise(chosen) > CLOSE_TO_BOUND * (double) bound
@@ -81,7 +79,7 @@ public final class Multilevel {
       int[] cut = BalancedStart.bisected(level, instance.processors(), 1, rng, meter);
       int[] grown = BalancedStart.agglomerated(level, rng, meter);
       int[] start =
-          descent.promise(new Placement(level, grown)) < descent.promise(new Placement(level, cut))
+          descent.promise(new Placement(level, grown, meter)) < descent.promise(new Placement(level, cut, meter))
               ? grown
               : cut;
       Placement balanced = descent.run(start, instance.phases(), meeting, meeting, BALANCED_HEAT);
@@ -95,6 +93,17 @@ public final class Multilevel {
           hierarchy.expand(chosen.processorOf, meeting), chosen.phases(), meeting - 1, 0, heat);
     }
     return descent.best();
+  }
+
+  /** For a caller that settles short of the bound, the work follows what there is left to gain. */
+  private long worthwhile(long work, Instance coarsest, int[] packed) {
+    if (!objective.isMetBy(Longs.saturatedSum(bound, 1), 0)) {
+      return work;
+    }
+    Solution start = coarsest.evaluate(packed);
+    double gap = (double) start.responseTime / (double) Math.max(1, bound) - 1;
+    double share = Math.max(LEAST_SHARE_OF_WORK, gap / GAP_FOR_ALL_WORK);
+    return start.feasible && share < 1 ? (long) (share * (double) work) : work;
   }
 
   /** Builds a schedule from a careful bisection of the finest level into {@code parts}. */

@@ -1,4 +1,6 @@
 package org.opsched.solver.search;
+import org.opsched.work.Meter;
+import org.opsched.work.Round;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,11 @@ final class Placement {
 
   /** Takes over an assignment that respects the pins and kinds. */
   Placement(Instance instance, int[] processorOf) {
+    this(instance, processorOf, null);
+  }
+
+  /** Does the same on the threads of a meter. */
+  Placement(Instance instance, int[] processorOf, @Nullable Meter meter) {
     this.instance = instance;
     this.processorOf = processorOf;
     graph = instance.graph();
@@ -43,13 +50,18 @@ final class Placement {
     memberSlot = new int[graph.size];
     members = new IntList[load.length];
     Arrays.setAll(members, processor -> new IntList(4 + graph.size / load.length * 5 / 4));
+    if (meter == null) {
+ measureCuts(0, graph.size);
+ } else {
+ Round.overRanges(meter, graph.size, this::measureCuts);
+ }
     for (int v = 0; v < graph.size; v++) {
       int processor = processorOf[v];
-      long cut = 0;
-      for (int arc = graph.firstArc[v]; arc < graph.firstArc[v + 1]; arc++) {
-        cut += processorOf[graph.head[arc]] == processor ? 0 : graph.arcCost[arc];
+      long cut = cutAt[v];
+      if (cut > 0) {
+        boundarySlot[v] = boundary.size();
+        boundary.add(v);
       }
-      addCut(v, cut);
       load[processor] += graph.cost[v] + cut;
       totalLoad += graph.cost[v] + cut;
       memberSlot[v] = members[processor].size();
@@ -59,6 +71,16 @@ final class Placement {
     totalLoad = loads == null ? totalLoad : loads.totalLoad();
     Rules rules = instance.rules();
     ledger = rules == null ? null : new RuleLedger(rules, processorOf, load.length);
+  }
+
+  private void measureCuts(int from, int to) {
+    for (int v = from; v < to; v++) {
+      long cut = 0;
+      for (int arc = graph.firstArc[v]; arc < graph.firstArc[v + 1]; arc++) {
+        cut += processorOf[graph.head[arc]] == processorOf[v] ? 0 : graph.arcCost[arc];
+      }
+      cutAt[v] = cut;
+    }
   }
 
   /** Moves v to another processor. */

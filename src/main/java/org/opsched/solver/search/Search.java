@@ -33,7 +33,8 @@ public final class Search {
   /** Instances with more vertices than this are improved by regions. */
   public static final int LARGE = 3000;
 
-  private static final int MEDIUM = 500;
+  /** Above this, the first schedule saves work where it can. */
+  public static final int MEDIUM = 500;
 
   private static final int NEWCOMER_PERCENT = 15;
   private static final int HOMEWARD_PERCENT = 30;

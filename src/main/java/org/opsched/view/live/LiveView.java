@@ -136,13 +136,13 @@ public final class LiveView {
   }
 
   /**
-   * Returns whether the result depends on a table, as a reader of a whole database's log must know.
+   * Returns whether the result depends on the table of just this name, as a reader of a whole database's log must know.
    *
    * @throws InvalidInputException if the table is not declared, but may be one that the query reads
    */
   public boolean dependsOn(String table) {
     Schema schema = definition.schema();
-    Optional<Table> declared = schema.find(table);
+    Optional<Table> declared = Optional.ofNullable(schema.names().get(table));
     if (declared.isPresent()) {
       return workspace.guardOf(declared.get()).isRead();
     }
@@ -160,6 +160,14 @@ public final class LiveView {
               + "; declare it by that name, or leave it out of the log");
     }
     return false;
+  }
+
+  /** Throws if the schema shows that the database's log lacks changes of a table that the query reads. */
+  public void requireLogged() {
+    List<String> gaps = definition.schema().unlogged();
+    if (!gaps.isEmpty()) {
+      throw new InvalidInputException(String.join("; ", gaps));
+    }
   }
 
   /** Returns whether OFFSET or LIMIT cuts {@link #rows} short of what listeners hear. */

@@ -1,4 +1,5 @@
 package org.opsched.view.live;
+import java.util.Set;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -89,7 +90,7 @@ final class ProductTranslator {
             Expr.call(Operation.NOT_EQUAL, outputs.get(outputs.size() - 1), Expr.number(0)),
             outputs);
     Schema schema =
-        new Schema(List.copyOf(tables.values()), tables, List.of(), false, new SessionZone(null));
+        new Schema(List.copyOf(tables.values()), tables, List.of(), Set.of(), List.of(), false, new SessionZone(null));
     List<Type> types = Collections.nCopies(names.size(), Type.of(Type.Kind.ANY));
     return new Definition(schema, select, names, types, List.of(), 0, Long.MAX_VALUE);
   }

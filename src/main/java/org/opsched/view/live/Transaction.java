@@ -47,7 +47,7 @@ final class Transaction {
       }
       case TRUNCATE -> {
         String table = guard.table().name();
-        if (!Schema.bare(name).equalsIgnoreCase(Schema.bare(table))) {
+        if (workspace.schema.isPartition(name)) {
           throw new InvalidInputException(
               "the view does not know which rows of "
                   + table

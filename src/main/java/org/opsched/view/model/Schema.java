@@ -1,4 +1,5 @@
 package org.opsched.view.model;
+import java.util.Set;
 
 import java.util.List;
 import java.util.Map;
@@ -12,14 +13,22 @@ import org.opsched.view.value.SessionZone;
  *
  * @param names every name of each table: with its schema and without, and those of its partitions
  * @param partitioned the tables that the query reads and whose rows lie in partitions
+ * @param partitions those of the names that stand for only a part of their table
+ * @param unlogged why the database's log would lack changes of a table that the query reads
  * @param ignoresCase whether a name that matches none exactly may match one in another letter case
  */
 public record Schema(
     List<Table> tables,
     Map<String, Table> names,
     List<String> partitioned,
+ Set<String> partitions,
+ List<String> unlogged,
     boolean ignoresCase,
     SessionZone zone) {
+
+  public boolean isPartition(String name) {
+    return names.containsKey(name) ? partitions.contains(name) : partitions.stream().anyMatch(name::equalsIgnoreCase);
+  }
 
   public Optional<Table> find(String name) {
     Table exact = names.get(name);

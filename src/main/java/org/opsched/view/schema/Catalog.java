@@ -1,4 +1,5 @@
 package org.opsched.view.schema;
+import java.util.function.Supplier;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -30,9 +31,10 @@ public final class Catalog {
   final Namespace<Declared> relations = new Namespace<>();
   final Types types = new Types();
   final Set<String> functions = new HashSet<>();
-  final List<Tokens> queries = new ArrayList<>();
+  final List<Declared.View> queries = new ArrayList<>();
   List<String> searchPath = List.of(ObjectName.PUBLIC);
   @Nullable Token zone;
+  boolean isDump;
 
   private final Map<TableDeclaration, Table> tables = new LinkedHashMap<>();
   private final Set<TableDeclaration> read = new LinkedHashSet<>();
@@ -73,9 +75,9 @@ public final class Catalog {
                           + name
                           + (views.isEmpty() ? "" : "; the views are " + all)));
     } else if (queries.size() > 1) {
-      throw queries.get(1).peek().error("a file holds one SELECT, and this is a second");
+      throw queries.get(1).query().peek().error("a file holds one SELECT, and this is a second");
     } else if (queries.size() == 1) {
-      return new Declared.View("the query", List.of(), queries.get(0), false);
+      return queries.get(0);
     } else if (views.size() == 1) {
       return views.get(0);
     }
@@ -85,6 +87,15 @@ public final class Catalog {
             : "there are several views ("
                 + all
                 + "); pick one with --view or LiveView.ofView, or add a SELECT");
+  }
+
+  /** Runs a step with the names meaning what they meant to a view. */
+  public <T> T within(Declared.View view, Supplier<T> step) {
+    List<String> outer = searchPath;
+    searchPath = view.searchPath();
+    T result = step.get();
+    searchPath = outer;
+    return result;
   }
 
   public SessionZone newSessionZone() {
@@ -206,41 +217,43 @@ public final class Catalog {
 
   /** Returns the tables, once the query has been read. A partition's rows go to what it reads. */
   public Schema schema(SessionZone sessionZone) {
-    Map<String, Table> names = new HashMap<>();
-    Map<String, List<Table>> bareNames = new HashMap<>();
+    Map<String, TableDeclaration> declared = new HashMap<>();
     tables.forEach(
-        (declaration, own) -> {
-          Table table = Objects.requireNonNull(tables.get(receiverOf(declaration)));
-          names.put(own.name(), table);
-          names.put(declaration.name.schema() + "." + declaration.name.name(), table);
-          bareNames
-              .computeIfAbsent(Schema.bare(own.name()), unused -> new ArrayList<>())
-              .add(table);
+        (table, own) -> {
+          declared.put(table.name.schema() + "." + table.name.name(), table);
+          declared.putIfAbsent(own.name(), table);
         });
-    bareNames.forEach(
-        (name, namesakes) -> {
-          if (namesakes.size() == 1) {
-            names.putIfAbsent(name, namesakes.get(0));
+    for (TableDeclaration table : tables.keySet()) {
+      if (find(List.of(table.name.token())).filter(table::equals).isPresent()) {
+        declared.putIfAbsent(table.name.name(), table);
+      }
+    }
+    Map<String, Table> names = new HashMap<>();
+    Set<String> partitions = new HashSet<>();
+    declared.forEach(
+        (name, table) -> {
+          TableDeclaration receiver = receiverOf(table).orElse(table);
+          names.put(name, Objects.requireNonNull(tables.get(receiver)));
+          if (!receiver.equals(table)) {
+            partitions.add(name);
           }
         });
-    List<String> partitioned =
-        read.stream().filter(table -> table.partitioned).map(this::nameOf).toList();
-    return new Schema(List.copyOf(tables.values()), names, partitioned, true, sessionZone);
+    return new Schema(
+        List.copyOf(tables.values()),
+        names,
+        read.stream().filter(table -> table.partitioned).map(this::nameOf).toList(),
+        partitions,
+        tables.keySet().stream().filter(table -> receiverOf(table).isPresent()).flatMap(table -> table.gapInLog(isDump).stream()).toList(),
+        true,
+        sessionZone);
   }
 
-  private TableDeclaration receiverOf(TableDeclaration table) {
-    List<TableDeclaration> readers =
-        Stream.iterate(table, Objects::nonNull, child -> child.partitionOf)
-            .limit(tables.size())
-            .filter(read::contains)
-            .toList();
+  /** Returns the table that the query reads and that has this one's rows, if there is one. */
+  private Optional<TableDeclaration> receiverOf(TableDeclaration table) {
+    List<TableDeclaration> readers = table.lineage().stream().filter(read::contains).toList();
     if (readers.size() > 1) {
-      throw table
-          .name
-          .token()
-          .unsupported(
-              "reading both " + readers.get(1).name + " and its partition " + readers.get(0).name);
+      throw table.name.token().unsupported("reading both " + readers.get(1).name + " and its partition " + readers.get(0).name);
     }
-    return readers.isEmpty() ? table : readers.get(0);
+    return readers.stream().findFirst();
   }
 }

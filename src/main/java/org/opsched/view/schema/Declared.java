@@ -10,7 +10,8 @@ public sealed interface Declared permits Declared.View, TableDeclaration {
    * A view, which is parsed only if it is used.
    *
    * @param columns the names of its first columns, if it lists them
+   * @param searchPath the schemas that its names meant when it was declared
    */
-  record View(String name, List<Token> columns, Tokens query, boolean materialized)
+  record View(String name, List<Token> columns, Tokens query, boolean materialized, List<String> searchPath)
       implements Declared {}
 }

@@ -16,7 +16,7 @@ record ObjectName(String schema, Token token) {
 
   /** Returns a spelling with its schema, unless that is the usual one. */
   String qualify(String spelling) {
-    return schema.equals(PUBLIC) ? spelling : schema + "." + spelling;
+    return schema.equals(PUBLIC) && !spelling.contains(".") ? spelling : schema + "." + spelling;
   }
 
   @Override

@@ -23,14 +23,17 @@ final class Script {
     Token first = statement.peek();
     if (statement.isAt("SELECT", "pg_catalog", ".")
         && statement.peek(3).isAny("set_config", "setval")) {
+      catalog.isDump = true;
       requireNoSecondStatement(statement);
     } else if (first.isAny("SELECT", "WITH", "VALUES", "TABLE", "(")) {
-      catalog.queries.add(statement);
+      catalog.queries.add(new Declared.View("the query", List.of(), statement, false, catalog.searchPath));
     } else if (statement.take("CREATE")) {
       create(statement);
     } else if (statement.take("ALTER", "TABLE") || statement.take("ALTER", "FOREIGN", "TABLE")) {
       requireNoSecondStatement(statement);
       alterTable(statement);
+    } else if (statement.isAt("ALTER", "VIEW") && (statement.mentions("RENAME") || statement.mentions("SCHEMA"))) {
+      throw first.unsupported("renaming a view in the script");
     } else if (statement.take("ALTER", "TYPE")) {
       ObjectName name = catalog.newName(statement.path());
       if (!statement.isAt("OWNER")) {
@@ -92,10 +95,10 @@ final class Script {
   private void create(Tokens statement) {
     boolean replaces = statement.take("OR", "REPLACE");
     statement.takeAny("GLOBAL", "LOCAL");
-    statement.takeAny("TEMP", "TEMPORARY", "UNLOGGED", "FOREIGN");
+    boolean logged = !statement.takeAny("TEMP", "TEMPORARY", "UNLOGGED", "FOREIGN");
     boolean materialized = statement.take("MATERIALIZED");
     if (statement.take("TABLE")) {
-      createTable(statement);
+      createTable(statement, logged);
     } else if (statement.take("VIEW")) {
       createView(statement, replaces, materialized);
     } else if (statement.isAt("INDEX") || statement.isAt("UNIQUE", "INDEX")) {
@@ -133,15 +136,16 @@ final class Script {
       statement.skip();
     }
     if (!catalog.relations.put(
-            name, new Declared.View(name.toString(), columns, statement, materialized))
+            name, new Declared.View(name.toString(), columns, statement, materialized, catalog.searchPath))
         && !replaces) {
       throw name.token().error(name + " is declared twice");
     }
   }
 
-  private void createTable(Tokens statement) {
+  private void createTable(Tokens statement, boolean logged) {
     statement.take("IF", "NOT", "EXISTS");
     TableDeclaration table = new TableDeclaration(catalog.newName(statement.path()));
+    table.isLogged = logged;
     if (!catalog.relations.put(table.name, table)) {
       throw table.name.token().error(table.name + " is declared twice");
     }
@@ -192,8 +196,7 @@ final class Script {
             .allMatch(
                 part ->
                     part.peek().isName()
-                        && (part.peek(1).kind() == Token.Kind.END
-                            || part.peek(1).isAny("ASC", "DESC", "NULLS")));
+                        && (part.peek(1).kind() == Token.Kind.END || part.peek(1).kind() == Token.Kind.WORD));
     if (table.isPresent() && plain && !statement.mentions("WHERE")) {
       table
           .get()
@@ -221,6 +224,11 @@ final class Script {
       catalog.tableNamed(action.path()).partitionOf = table;
     } else if (action.take("REPLICA", "IDENTITY", "USING", "INDEX")) {
       table.replicaIdentity = action.anyName().name();
+    } else if (action.take("REPLICA", "IDENTITY")) {
+      table.replicaIdentity = null;
+      table.identityMode = action.anyName().name();
+    } else if (action.isAt("SET") && action.peek(1).isAny("LOGGED", "UNLOGGED")) {
+      table.isLogged = action.peek(1).is("LOGGED");
     } else if (action.take("INHERIT")) {
       inherit(table, action.path());
     } else if (action.peek().isAny("DROP", "RENAME", "DETACH") || action.isAt("SET", "SCHEMA")) {

@@ -63,6 +63,11 @@ public final class TableDeclaration implements Declared {
   /** The key by which the log names rows, if that is not the primary one. */
   @Nullable String replicaIdentity;
 
+  /** FULL, NOTHING or DEFAULT: how the log names rows where no index is chosen. */
+  String identityMode = "default";
+
+  boolean isLogged = true;
+  boolean hasDeferrableKey;
   @Nullable TableDeclaration partitionOf;
   boolean partitioned;
 
@@ -83,6 +88,31 @@ public final class TableDeclaration implements Declared {
         .findFirst()
         .map(key -> placesOf(key.columns))
         .orElse(List.of());
+  }
+
+  /** Returns this table and those that it is a partition of, upwards. */
+  List<TableDeclaration> lineage() {
+    List<TableDeclaration> lineage = new ArrayList<>();
+    for (TableDeclaration at = this; at != null && !lineage.contains(at); at = at.partitionOf) {
+      lineage.add(at);
+    }
+    return lineage;
+  }
+
+  /** wal2json drops the updates and deletions of rows that it cannot name. Only a dump tells all keys. */
+  Optional<String> gapInLog(boolean inDump) {
+    boolean keyless = lineage().stream().allMatch(table -> table.primaryKey().isEmpty());
+    boolean unnamed =
+        replicaIdentity == null
+            && (identityMode.equals("nothing") || (identityMode.equals("default") && keyless && (inDump || hasDeferrableKey)));
+    if (partitioned || (isLogged && !unnamed)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        isLogged
+            ? "the log lacks the updates and deletions of " + name + ", which has no replica identity; run ALTER TABLE "
+                + name + " REPLICA IDENTITY FULL, and dump again"
+            : "the log lacks the changes of " + name + ", which is unlogged, temporary or foreign");
   }
 
   List<Integer> placesOf(List<Token> names) {
@@ -143,7 +173,7 @@ public final class TableDeclaration implements Declared {
       } else if (afterKey
           && (element.take("DEFERRABLE") || element.take("INITIALLY", "DEFERRED"))) {
         // The log of a valid transaction may break such a key for a while.
-        keys.remove(keys.size() - 1);
+        hasDeferrableKey |= keys.remove(keys.size() - 1).primary;
         afterKey = false;
       } else if (column != null && element.take("NOT", "NULL")) {
         column.nullable = false;

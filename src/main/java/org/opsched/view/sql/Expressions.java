@@ -153,7 +153,7 @@ final class Expressions {
                   arguments.stream().map(it -> condition(it, name)).toList()));
       case "IS NULL" ->
           Typed.condition(Expr.call(Operation.IS_NULL, bind(arguments.get(0)).expr()));
-      case "=", "<>", "SAME" ->
+      case "=", "<>", "<", "<=", ">", ">=", "SAME" ->
           Typed.condition(
               predicates.compare(
                   call.at(),

@@ -27,9 +27,13 @@ import org.opsched.view.value.Type;
 
 /** Translates the entries of FROM. */
 final class FromClause {
-  /** Some rows, and the names that they bring into reach. Each field is a variable. */
-  record Entry(Rel rel, List<Range> ranges, List<Field> fields) {
+  /** Some rows, and the names that they bring into reach. Each field is a variable. A join has no order. */
+  record Entry(Rel rel, List<Range> ranges, List<Field> fields, List<Output.Sort> order) {
     static final Entry NONE = new Entry(new Rel.Unit(), List.of(), List.of());
+
+    Entry(Rel rel, List<Range> ranges, List<Field> fields) {
+ this(rel, ranges, fields, List.of());
+ }
 
     Entry and(Entry other) {
       return new Entry(
@@ -50,6 +54,9 @@ final class FromClause {
   }
 
   Entry bind(List<From> entries) {
+    if (entries.size() == 1) {
+ return bind(entries.get(0), Entry.NONE);
+ }
     Entry all = Entry.NONE;
     for (From from : entries) {
       all = all.and(bind(from, all));
@@ -68,13 +75,13 @@ final class FromClause {
               .bind(derived.query(), scope)
               .unlimited(derived.query().at())
               .asTable(context);
-      return new Entry(rows.rel(), List.of(), rows.fields());
+      return new Entry(rows.rel(), List.of(), rows.fields(), rows.order());
     } else if (from instanceof Aliased aliased) {
       Entry entry = bind(aliased.from(), before);
       List<Field> fields = Field.renamed(entry.fields, aliased.columns());
       List<Integer> key =
           aliased.from() instanceof Named ? entry.ranges.get(0).primaryKey() : List.of();
-      return new Entry(entry.rel, List.of(new Range("", aliased.alias(), fields, key)), fields);
+      return new Entry(entry.rel, List.of(new Range("", aliased.alias(), fields, key)), fields, entry.order);
     }
     return joined((Joined) from, before);
   }
@@ -102,7 +109,7 @@ final class FromClause {
     }
     String schema = path.size() > 1 ? path.get(path.size() - 2).name() : "";
     return new Entry(
-        rows.rel(), List.of(new Range(schema, name, rows.fields(), key)), rows.fields());
+        rows.rel(), List.of(new Range(schema, name, rows.fields(), key)), rows.fields(), rows.order());
   }
 
   private Output scan(TableDeclaration declaration, Table table) {

@@ -1,4 +1,6 @@
 package org.opsched.view.sql;
+import java.util.function.Function;
+import java.util.ArrayList;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +22,7 @@ record Output(Rel rel, List<Field> fields, List<Sort> order, long offset, long l
     return fields.stream().map(Field::value).toList();
   }
 
-  /** Returns this as a part of a larger query, where its order means nothing. */
+  /** Returns this as a part of a larger query. */
   Output unlimited(Token at) {
     if (offset > 0 || limit < Long.MAX_VALUE) {
       throw at.unsupported("LIMIT or OFFSET in a sub-query");
@@ -28,23 +30,29 @@ record Output(Rel rel, List<Field> fields, List<Sort> order, long offset, long l
     return this;
   }
 
-  /** Gives each column a variable of its own, computed with the rows. */
+  /** Gives each column and sort key a variable of its own, computed with the rows. */
   Output asTable(Context context) {
-    Map<Integer, Expr> definitions = new LinkedHashMap<>();
-    List<Field> columns = withVariables(context, definitions);
-    return new Output(rel.extend(definitions), columns);
+    return withVariables(context, rel::extend);
   }
 
   /** Gives one use of a named query its own variables, and leaves the rows to be shared. */
   Output asUse(Context context) {
-    Map<Integer, Expr> definitions = new LinkedHashMap<>();
-    List<Field> columns = withVariables(context, definitions);
-    return new Output(new Rel.Extend(rel, definitions), columns);
+    return withVariables(context, definitions -> new Rel.Extend(rel, definitions));
   }
 
-  List<Field> withVariables(Context context, Map<Integer, Expr> definitions) {
-    return fields.stream()
-        .map(field -> field.with(context.define(context.casts.known(field.value()), definitions)))
-        .toList();
+  Output renamed(List<Token> names) {
+    return new Output(rel, Field.renamed(fields, names), order, offset, limit);
+  }
+
+  private Output withVariables(Context context, Function<Map<Integer, Expr>, Rel> extend) {
+    Map<Integer, Expr> definitions = new LinkedHashMap<>();
+    List<Field> columns = fields.stream().map(field -> field.with(context.define(context.casts.known(field.value()), definitions))).toList();
+    List<Sort> sorts = new ArrayList<>();
+    for (Sort sort : order) {
+      int shown = values().indexOf(sort.key);
+      Typed key = shown >= 0 ? columns.get(shown).value() : context.define(sort.key, definitions);
+      sorts.add(new Sort(key, sort.descending, sort.nullsFirst));
+    }
+    return new Output(extend.apply(definitions), columns, sorts, offset, limit);
   }
 }

@@ -39,10 +39,15 @@ final class Predicates {
         node instanceof Call row && row.name().equals("ROW") ? row.arguments() : List.of(node));
   }
 
-  /** Applies an operator to two values, or one of = and its relatives to two rows. */
+  /** Applies an operator to two values, or a comparison to two rows. */
   Expr compare(Token at, String operator, List<Typed> left, List<Typed> right) {
     if (left.size() != right.size()) {
       throw at.error("one side has " + left.size() + " columns, and the other " + right.size());
+    } else if (left.size() > 1 && operator.matches("[<>]=?")) {
+      List<Typed> first = left.subList(0, 1);
+      List<Typed> second = right.subList(0, 1);
+      Expr rest = compare(at, operator, left.subList(1, left.size()), right.subList(1, left.size()));
+      return Expr.call(Operation.IF, compare(at, "=", first, second), rest, compare(at, operator, first, second));
     } else if (left.size() > 1 && !List.of("=", "<>", "SAME").contains(operator)) {
       throw at.unsupported("comparing rows by " + operator);
     }

@@ -61,7 +61,7 @@ final class Queries {
       Output rows = bind(with.query(), scope).unlimited(with.name()).asTable(context);
       scope =
           scope.with(
-              with.name(), new Output(rows.rel(), Field.renamed(rows.fields(), with.columns())));
+              with.name(), rows.renamed(with.columns()));
     }
     Output rows =
         query.body() instanceof Block block
@@ -116,22 +116,8 @@ final class Queries {
           .orElseThrow(() -> use.unsupported("a view that reads itself"));
     }
     context.views.put(view, Optional.empty());
-    Output rows = bind(QueryGrammar.queryIn(view.query()), Scope.EMPTY);
-    Map<Integer, Expr> definitions = new LinkedHashMap<>();
-    List<Field> fields = rows.withVariables(context, definitions);
-    List<Output.Sort> sorts = new ArrayList<>();
-    for (Output.Sort sort : rows.order()) {
-      int shown = rows.values().indexOf(sort.key());
-      Typed key = shown >= 0 ? fields.get(shown).value() : context.define(sort.key(), definitions);
-      sorts.add(new Output.Sort(key, sort.descending(), sort.nullsFirst()));
-    }
     Output result =
-        new Output(
-            rows.rel().extend(definitions),
-            Field.renamed(fields, view.columns()),
-            sorts,
-            rows.offset(),
-            rows.limit());
+        context.catalog.within(view, () -> bind(QueryGrammar.queryIn(view.query()), Scope.EMPTY)).asTable(context).renamed(view.columns());
     context.views.put(view, Optional.of(result));
     return result;
   }

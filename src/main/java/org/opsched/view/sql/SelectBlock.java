@@ -27,6 +27,10 @@ final class SelectBlock {
   private final Block block;
   private final Scope scope;
   private final Grouping grouping;
+
+  /** The order of the only entry of FROM, which PostgreSQL keeps through filters and columns. */
+  private final List<Output.Sort> inherited;
+
   private final List<Column> columns = new ArrayList<>();
 
   SelectBlock(Context context, Block block, Scope outer) {
@@ -34,6 +38,7 @@ final class SelectBlock {
     this.block = block;
     FromClause.Entry from = new FromClause(context, outer).bind(block.from());
     scope = outer.inner(from.ranges(), from.fields());
+    inherited = from.order();
     Node where = block.where();
     Rel test = where == null ? new Rel.Unit() : new Expressions(context, scope, "WHERE").filter(where);
     grouping = new Grouping(context, scope, new Rel.Join(from.rel(), test));
@@ -124,6 +129,8 @@ final class SelectBlock {
       Set<Integer> read = Variables.in(shown);
       read.addAll(context.variables.freeIn(new Rel.Filter(subQueries.orElse(new Rel.Unit()), having)));
       rel = grouping.groups(read, subQueries.isPresent() ? Expr.Literal.TRUE : having, block.at());
+    } else if (order.isEmpty() && !block.distinct()) {
+      sorts.addAll(inherited);
     }
     if (subQueries.isPresent()) {
       rel = new Rel.Filter(new Rel.Join(rel, subQueries.get()), having);

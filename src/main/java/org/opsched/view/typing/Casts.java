@@ -1,4 +1,6 @@
 package org.opsched.view.typing;
+import java.util.stream.IntStream;
+import java.time.LocalDateTime;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -125,7 +127,9 @@ public final class Casts {
 
   private static int agreed(List<Type> types, ToIntFunction<Type> modifier, int otherwise) {
     int[] distinct = types.stream().mapToInt(modifier).distinct().toArray();
-    return distinct.length == 1 ? distinct[0] : otherwise;
+    // A float that is binary in any branch is so in all.
+    boolean floats = types.stream().allMatch(type -> type.kind() == Kind.FLOAT);
+    return distinct.length == 1 ? distinct[0] : floats ? IntStream.of(distinct).filter(it -> it > 0).max().orElse(otherwise) : otherwise;
   }
 
   /** A literal whose use gives it no type is a text. */
@@ -197,7 +201,8 @@ public final class Casts {
     if (to.kind() == Kind.OTHER) {
       throw unsupported(to.name());
     }
-    Object value = to.admit(text, zone);
+    // A date drops the time of its literal.
+    Object value = to.kind() == Kind.DATE && text.contains(":") ? ((LocalDateTime) Type.of(Kind.TIMESTAMP).admit(text, zone)).toLocalDate() : to.admit(text, zone);
     Type type =
         switch (to.kind()) {
           case NUMERIC -> to.with(Type.NONE, Math.max(0, Numbers.read(text).scale()));

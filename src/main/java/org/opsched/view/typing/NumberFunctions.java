@@ -1,4 +1,6 @@
 package org.opsched.view.typing;
+import java.util.function.DoubleBinaryOperator;
+import com.fasterxml.jackson.core.io.NumberOutput;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -20,6 +22,10 @@ import org.opsched.view.value.Type.Kind;
  */
 final class NumberFunctions {
   private static final int MAX_EXPONENT = 100;
+
+  /** A float that has been rounded to the 53 bits of a double. */
+  private static final Type BINARY = Type.of(Kind.FLOAT).with(53, Type.NONE);
+
   private static final Routine QUOTIENT =
       new Routine("divide(exactly)", a -> Numbers.quotient(a.number(0), a.number(1)));
   private static final Routine WHOLE_QUOTIENT =
@@ -54,16 +60,10 @@ final class NumberFunctions {
 
   private static void addArithmetic(Functions functions, Kind kind) {
     String two = "(" + kind + ", " + kind + ")";
-    functions.add(
-        "+" + two, binary((left, right) -> Expr.call(Operation.ADD, left, right), Math::max));
-    functions.add(
-        "-" + two, binary((left, right) -> Expr.call(Operation.SUBTRACT, left, right), Math::max));
-    functions.add(
-        "*" + two,
-        binary((left, right) -> Expr.call(Operation.MULTIPLY, left, right), Integer::sum));
-    functions.add(
-        "/" + two,
-        binary(kind.isWhole() ? WHOLE_QUOTIENT::call : QUOTIENT::call, (left, right) -> Type.NONE));
+    functions.add("+" + two, orInBinary("+", Double::sum, binary((left, right) -> Expr.call(Operation.ADD, left, right), Math::max)));
+    functions.add("-" + two, orInBinary("-", (left, right) -> left - right, binary((left, right) -> Expr.call(Operation.SUBTRACT, left, right), Math::max)));
+    functions.add("*" + two, orInBinary("*", (left, right) -> left * right, binary((left, right) -> Expr.call(Operation.MULTIPLY, left, right), Integer::sum)));
+    functions.add("/" + two, orInBinary("/", (left, right) -> left / right, binary(kind.isWhole() ? WHOLE_QUOTIENT::call : QUOTIENT::call, (left, right) -> Type.NONE)));
     if (kind != Kind.FLOAT) {
       functions.add("mod %" + two, binary(REMAINDER::call, Math::max));
     }
@@ -72,6 +72,21 @@ final class NumberFunctions {
         "-(" + kind + ")",
         unary(operand -> Expr.call(Operation.MULTIPLY, Expr.number(-1), operand)));
     functions.add("abs(" + kind + ")", unary(ABS::call));
+  }
+
+  /**
+   * A quotient of floats cannot be exact, so it and all that is computed from it are rounded as in
+   * PostgreSQL. Otherwise a third times 300 would fall short of 100.
+   */
+  private static Functions.Builder orInBinary(String symbol, DoubleBinaryOperator operation, Functions.Builder exact) {
+    Routine routine =
+        new Routine(
+            symbol + "(binary)",
+            a -> new BigDecimal(NumberOutput.toString(operation.applyAsDouble(a.number(0).doubleValue(), a.number(1).doubleValue()), true)));
+    return sides ->
+        sides.stream().anyMatch(side -> side.type().equals(BINARY) || (side.kind() == Kind.FLOAT && symbol.equals("/")))
+            ? new Typed(routine.call(sides.get(0).expr(), sides.get(1).expr()), BINARY)
+            : exact.build(sides);
   }
 
   private static Functions.Builder unary(UnaryOperator<Expr> operation) {
@@ -96,7 +111,7 @@ final class NumberFunctions {
   }
 
   private static Typed withScale(Expr result, Typed operand, int scale) {
-    Type type = operand.type().unmodified();
+    Type type = operand.type().equals(BINARY) ? BINARY : operand.type().unmodified();
     return new Typed(result, type.kind() == Kind.NUMERIC ? type.with(Type.NONE, scale) : type);
   }
 

@@ -22,7 +22,7 @@ public final class Workspace {
   final Statistics statistics;
   final long memoryLimit;
 
-  final Schema schema;
+  public final Schema schema;
   private final IdentityHashMap<Table, Readers> readers = new IdentityHashMap<>();
   private final IdentityHashMap<Table, TableGuard> guards = new IdentityHashMap<>();
   private final Map<String, TableGuard> guardsAsSpelt = new HashMap<>();

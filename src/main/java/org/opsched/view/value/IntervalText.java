@@ -39,7 +39,9 @@ public final class IntervalText {
     } catch (ArithmeticException | NoSuchElementException e) {
       end = 0;
     }
-    if (end == 0 || end < text.length()) {
+    // In the standard's style, which a database may be set to, such a sign holds for all fields.
+    boolean ambiguous = text.matches("-[\\d-]+ +\\d[\\d:. ]*");
+    if (end == 0 || end < text.length() || ambiguous) {
       throw Values.expected("an interval such as 1 month 2 days 03:00:00", given);
     }
     return ago ? sum.negated() : sum;
