@@ -5,7 +5,7 @@
 
   <groupId>org.opsched</groupId>
   <artifactId>opsched</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <name>opsched</name>
   <description>Operator placement, filter scheduling and view splitting for query and stream engines.</description>
 
@@ -25,7 +25,7 @@
     <jgrapht.version>1.5.3</jgrapht.version>
     <flink.version>2.3.0</flink.version>
     <!-- Left out of the Javadoc and of the compatibility check. -->
-    <internal.packages>org.opsched.cli;org.opsched.cli.command;org.opsched.cli.filter;org.opsched.cli.flink;org.opsched.cli.output;org.opsched.cli.placement;org.opsched.cli.view;org.opsched.engine.calcite.parallel;org.opsched.engine.flink.advice;org.opsched.engine.flink.entry;org.opsched.engine.flink.job;org.opsched.engine.flink.probe;org.opsched.engine.flink.rest;org.opsched.engine.flink.submit;org.opsched.filter.core;org.opsched.filter.json;org.opsched.filter.order;org.opsched.filter.search;org.opsched.filter.timing;org.opsched.io.content;org.opsched.io.datafusion;org.opsched.io.duckdb;org.opsched.io.flink;org.opsched.io.interchange;org.opsched.io.json;org.opsched.io.mip;org.opsched.io.plan;org.opsched.io.postgres;org.opsched.ortools;org.opsched.primitive;org.opsched.report;org.opsched.solver.bound;org.opsched.solver.classic;org.opsched.solver.cluster;org.opsched.solver.compact;org.opsched.solver.cover;org.opsched.solver.cpsat;org.opsched.solver.exact;org.opsched.solver.phases;org.opsched.solver.pieces;org.opsched.solver.plain;org.opsched.solver.portfolio;org.opsched.solver.reduce;org.opsched.solver.search;org.opsched.solver.sizing;org.opsched.solver.stages;org.opsched.solver.translate;org.opsched.solver.treewidth.core;org.opsched.text;org.opsched.view.algebra;org.opsched.view.calcite;org.opsched.view.choice;org.opsched.view.model;org.opsched.view.schema;org.opsched.view.sql;org.opsched.view.store;org.opsched.view.syntax;org.opsched.view.typing;org.opsched.view.upkeep;org.opsched.view.value;org.opsched.work</internal.packages>
+    <internal.packages>org.opsched.cli;org.opsched.cli.command;org.opsched.cli.filter;org.opsched.cli.flink;org.opsched.cli.output;org.opsched.cli.placement;org.opsched.cli.view;org.opsched.engine.calcite.parallel;org.opsched.engine.flink.advice;org.opsched.engine.flink.entry;org.opsched.engine.flink.job;org.opsched.engine.flink.probe;org.opsched.engine.flink.rest;org.opsched.engine.flink.submit;org.opsched.filter.core;org.opsched.filter.json;org.opsched.filter.order;org.opsched.filter.search;org.opsched.filter.timing;org.opsched.io.content;org.opsched.io.datafusion;org.opsched.io.duckdb;org.opsched.io.flink;org.opsched.io.interchange;org.opsched.io.json;org.opsched.io.mip;org.opsched.io.plan;org.opsched.io.postgres;org.opsched.ortools;org.opsched.primitive;org.opsched.report;org.opsched.solver.bound;org.opsched.solver.classic;org.opsched.solver.cluster;org.opsched.solver.compact;org.opsched.solver.cover;org.opsched.solver.cpsat;org.opsched.solver.exact;org.opsched.solver.phases;org.opsched.solver.pieces;org.opsched.solver.plain;org.opsched.solver.portfolio;org.opsched.solver.reduce;org.opsched.solver.search;org.opsched.solver.sizing;org.opsched.solver.stages;org.opsched.solver.translate;org.opsched.solver.treewidth.core;org.opsched.text;org.opsched.view.algebra;org.opsched.view.choice;org.opsched.view.model;org.opsched.view.schema;org.opsched.view.sql;org.opsched.view.store;org.opsched.view.syntax;org.opsched.view.typing;org.opsched.view.upkeep;org.opsched.view.value;org.opsched.work</internal.packages>
     <archive.skip>false</archive.skip>
     <argLine/>
   </properties>
@@ -555,6 +555,12 @@
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
                 <excludes>
                   <exclude>${internal.packages}</exclude>
+                  <exclude>org.opsched.view.calcite</exclude>
+                  <!-- Marked @hidden: public only because other packages of ours use them. -->
+                  <exclude>org.opsched.graph.FlowTable*;org.opsched.graph.Pipelines;org.opsched.solver.ptas.ApproximationScheme</exclude>
+                  <exclude>org.opsched.graph.OperatorGraph#flowTable()</exclude>
+                  <exclude>org.opsched.graph.PlacementProblem#pipelines();org.opsched.graph.PlacementProblem#hasPlainLoads()</exclude>
+                  <exclude>org.opsched.graph.PlacementProblem#forEachPrecedence(org.opsched.graph.FlowTable$Visitor)</exclude>
                   <!-- Removed on purpose; the changelog has the upgrade steps. -->
                   <exclude>org.opsched.engine.flink.FlinkJobs#toProblem(org.apache.flink.streaming.api.graph.StreamGraph,int,org.opsched.io.GraphFile)</exclude>
                   <exclude>org.opsched.engine.flink.FlinkPlacement#missingUids()</exclude>

@@ -5,7 +5,7 @@
 
   <groupId>org.opsched</groupId>
   <artifactId>opsched-benchmarks</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>

@@ -16,7 +16,7 @@
     <dependency>
       <groupId>org.opsched</groupId>
       <artifactId>opsched</artifactId>
-      <version>0.2.0</version>
+      <version>0.3.0</version>
       <exclusions>
         <exclusion>
           <groupId>com.google.ortools</groupId>

@@ -3,7 +3,12 @@ package org.opsched.graph;
 import java.util.BitSet;
 import java.util.List;
 
-/** A graph's flows by operator index: the edges with their directions, then the shared outputs. */
+/**
+ * A graph's flows by operator index: the edges with their directions, then the shared outputs.
+ *
+ * @hidden for the solvers, and no part of the API
+ */
+@SuppressWarnings("InvalidBlockTag") // the linter does not know this tag
 public final class FlowTable {
   private final EdgeTable edges;
   private final BitSet blockingEdges;

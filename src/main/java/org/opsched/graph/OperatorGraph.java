@@ -161,7 +161,12 @@ public final class OperatorGraph<V> {
     };
   }
 
-  /** Returns the flows by operator index. */
+  /**
+   * Returns the flows by operator index.
+   *
+   * @hidden for the solvers, and no part of the API
+   */
+  @SuppressWarnings("InvalidBlockTag") // the linter does not know this tag
   public FlowTable flowTable() {
     return flows;
   }

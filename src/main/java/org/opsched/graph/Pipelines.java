@@ -9,7 +9,10 @@ import org.opsched.primitive.IntList;
 /**
  * The sets of operators that edges which are not blocking join, and so run at the same time. They
  * are numbered so that each comes after those that it waits for. Immutable.
+ *
+ * @hidden for the solvers, and no part of the API
  */
+@SuppressWarnings("InvalidBlockTag") // the linter does not know this tag
 public final class Pipelines {
   private final int[] pipelineAt;
   private final Digraph awaited;

@@ -120,7 +120,12 @@ public final class PlacementProblem<V> {
     return pipelines != null;
   }
 
-  /** Returns the graph's pipelines, if the time of one run is asked for. */
+  /**
+   * Returns the graph's pipelines, if the time of one run is asked for.
+   *
+   * @hidden for the solvers, and no part of the API
+   */
+  @SuppressWarnings("InvalidBlockTag") // the linter does not know this tag
   public Optional<Pipelines> pipelines() {
     return Optional.ofNullable(pipelines);
   }
@@ -163,7 +168,10 @@ public final class PlacementProblem<V> {
 
   /**
    * Returns whether every processor has speed 1 and every cut edge costs both its ends its cost.
+   *
+   * @hidden for the solvers, and no part of the API
    */
+  @SuppressWarnings("InvalidBlockTag") // the linter does not know this tag
   public boolean hasPlainLoads() {
     return clusterFeatures().stream().allMatch(OWN_MEMORY::equals);
   }
@@ -204,7 +212,12 @@ public final class PlacementProblem<V> {
     }
   }
 
-  /** Visits each producer and reader that ordered stages keep in order: neither is backward. */
+  /**
+   * Visits each producer and reader that ordered stages keep in order: neither is backward.
+   *
+   * @hidden for the solvers, and no part of the API
+   */
+  @SuppressWarnings("InvalidBlockTag") // the linter does not know this tag
   public void forEachPrecedence(FlowTable.Visitor visitor) {
     BitSet backward = new BitSet();
     constraints.backward().forEach(operator -> backward.set(graph.indexOf(operator)));

@@ -23,8 +23,8 @@ import org.opsched.view.live.TableChange;
  * format-version} 2, or the lines of {@link UpdateReader}.
  *
  * <p>A transaction is applied whole when its commit comes. Changes of tables that the query does
- * not read are passed over, so only the others need to be loaded. With {@code include-lsn},
- * so are the transactions that a server sends again after a lost connection.
+ * not read are passed over, so only the others need to be loaded. With {@code include-lsn}, so are
+ * the transactions that a server sends again after a lost connection.
  */
 public final class ChangeLog {
   private final LiveView view;
@@ -108,9 +108,9 @@ public final class ChangeLog {
   private void act(
       Map<String, String> texts, Map<String, Map<String, @Nullable Object>> rows, int line) {
     if (!isLogged) {
- view.requireLogged();
- isLogged = true;
- }
+      view.requireLogged();
+      isLogged = true;
+    }
     String letter = String.valueOf(texts.get("action"));
     switch (letter) {
       case "B" -> {

@@ -3,13 +3,12 @@ package org.opsched.testkit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
-import javax.tools.ToolProvider;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -17,6 +16,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.apache.commons.numbers.fraction.BigFraction;
 import org.junit.jupiter.api.Test;
+import org.opsched.Compiled;
 import org.opsched.cli.CliRun;
 import org.opsched.draw.LineChart;
 import org.opsched.filter.FilterSchedulers;
@@ -115,20 +115,7 @@ class ResearchKitTest {
                     "import java.util.*; import org.opsched.graph.*; import org.opsched.filter.model.*;"
                         + " import org.apache.commons.numbers.fraction.*; public class Pasted { public static Object[] all = {",
                     "}; }"));
-    Path file = Files.writeString(folder.resolve("Pasted.java"), source);
-    assertThat(
-            ToolProvider.getSystemJavaCompiler()
-                .run(
-                    null,
-                    null,
-                    null,
-                    "-proc:none",
-                    "-cp",
-                    System.getProperty("java.class.path"),
-                    file.toString()))
-        .isZero();
-    try (URLClassLoader loader =
-        new URLClassLoader(new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
+    try (URLClassLoader loader = Compiled.of(Map.of("Pasted", source), folder)) {
       Object[] pasted = (Object[]) loader.loadClass("Pasted").getField("all").get(null);
       for (int at = 0; at < pasted.length; at++) {
         if (values.get(at) instanceof PlacementProblem<?> problem

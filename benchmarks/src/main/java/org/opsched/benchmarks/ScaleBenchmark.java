@@ -1,17 +1,16 @@
 package org.opsched.benchmarks;
-import java.util.Arrays;
-import java.util.stream.Stream;
 
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.opsched.graph.Cluster;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.graph.PlacementProblem;
@@ -104,8 +103,16 @@ public final class ScaleBenchmark {
 
   /** The three calls take turns, as the speed of a shared machine drifts. */
   private static void againstMetis() throws IOException {
-    Partitioner metis = Partitioner.metis().orElseThrow(() -> new IllegalStateException("install METIS"));
-    Table table = new Table("Family", "Operators", "fast (ms)", "Time / METIS", "Value / METIS", "Speed-up on two threads");
+    Partitioner metis =
+        Partitioner.metis().orElseThrow(() -> new IllegalStateException("install METIS"));
+    Table table =
+        new Table(
+            "Family",
+            "Operators",
+            "fast (ms)",
+            "Time / METIS",
+            "Value / METIS",
+            "Speed-up on two threads");
     for (GraphFamily family : FAMILIES) {
       for (int size : new int[] {100_000, 1_000_000}) {
         Workload workload = throughFile(family.generate(size, 0.5, 1));
@@ -115,19 +122,36 @@ public final class ScaleBenchmark {
         long value = 0;
         for (int turn = -WARM_UP_TURNS; turn < TURNS; turn++) {
           // Otherwise the garbage of all turns would always fall on the same call.
- System.gc();
- Timed<Schedule<?>> one = Timed.once(() -> Schedulers.fast().schedule(workload.problem()));
+          System.gc();
+          Timed<Schedule<?>> one = Timed.once(() -> Schedulers.fast().schedule(workload.problem()));
           value = one.result().responseTime();
           millis[0][Math.max(0, turn)] = one.millis();
-          millis[1][Math.max(0, turn)] = Timed.once(() -> {
- peer.run();
- return graph;
- }).millis();
+          millis[1][Math.max(0, turn)] =
+              Timed.once(
+                      () -> {
+                        peer.run();
+                        return graph;
+                      })
+                  .millis();
           System.gc();
- millis[2][Math.max(0, turn)] = Timed.once(() -> Schedulers.fast().schedule(workload.problem(), Budget.standard().withThreads(2))).millis();
+          millis[2][Math.max(0, turn)] =
+              Timed.once(
+                      () ->
+                          Schedulers.fast()
+                              .schedule(workload.problem(), Budget.standard().withThreads(2)))
+                  .millis();
         }
-        double[] medians = Stream.of(millis).mapToDouble(times -> Arrays.stream(times).sorted().toArray()[TURNS / 2]).toArray();
-        table.row(family, size, medians[0], medians[0] / medians[1], (double) value / (double) workload.responseTimeOf(graph.assignment()), medians[0] / medians[2]);
+        double[] medians =
+            Stream.of(millis)
+                .mapToDouble(times -> Arrays.stream(times).sorted().toArray()[TURNS / 2])
+                .toArray();
+        table.row(
+            family,
+            size,
+            medians[0],
+            medians[0] / medians[1],
+            (double) value / (double) workload.responseTimeOf(graph.assignment()),
+            medians[0] / medians[2]);
       }
     }
   }

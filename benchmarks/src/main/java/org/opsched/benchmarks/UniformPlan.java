@@ -30,7 +30,7 @@ import org.apache.calcite.util.mapping.IntPair;
 import org.opsched.engine.calcite.parallel.Aggregates;
 import org.opsched.engine.calcite.parallel.Expressions;
 import org.opsched.engine.calcite.parallel.JoinRule;
-import org.opsched.engine.calcite.parallel.Rules;
+import org.opsched.engine.calcite.parallel.NodeRules;
 
 /**
  * What engines do without a search: every stage at full degree, partial aggregates and sorts, and
@@ -154,7 +154,7 @@ final class UniformPlan {
 
   private Placed aggregate(Aggregate aggregate) {
     Placed input = place(aggregate.getInput());
-    ImmutableBitSet keys = Rules.commonKeys(aggregate);
+    ImmutableBitSet keys = NodeRules.commonKeys(aggregate);
     Optional<Project> inTwo = Aggregates.inTwo(aggregate);
     RelNode grouped = grouped(input, keys);
     if (inTwo.isEmpty() || grouped.equals(input.node)) {
@@ -165,8 +165,8 @@ final class UniformPlan {
     }
     Aggregate last = (Aggregate) inTwo.get().getInput();
     Placed partial = new Placed(over(last.getInput(), List.of(input.node)), List.of());
-    RelNode whole = over(last, List.of(grouped(partial, Rules.commonKeys(last))));
-    return new Placed(over(inTwo.get(), List.of(whole)), Rules.commonKeys(last).asList());
+    RelNode whole = over(last, List.of(grouped(partial, NodeRules.commonKeys(last))));
+    return new Placed(over(inTwo.get(), List.of(whole)), NodeRules.commonKeys(last).asList());
   }
 
   private Placed join(Join join, Placed left, Placed right) {

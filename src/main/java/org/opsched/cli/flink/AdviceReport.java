@@ -1,6 +1,6 @@
 package org.opsched.cli.flink;
 
-import static org.opsched.cli.flink.Table.number;
+import static org.opsched.cli.flink.TextTable.number;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -68,7 +68,8 @@ record AdviceReport(Profile profile, Advice advice, @Nullable Double rate) {
                     "First set taskmanager.load-balance.mode: SLOTS for the JobManager, and restart it. Until then Flink may put the slots on one TaskManager, for "
                         + number(left, 0)
                         + " records/s. If you cannot, see --book."));
-    Table weighed = new Table("deployment", ">records/s", ">slots", ">chains broken", "bottleneck");
+    TextTable weighed =
+        new TextTable("deployment", ">records/s", ">slots", ">chains broken", "bottleneck");
     add(weighed, "as it runs", advice.present());
     advice
         .uniform()
@@ -129,7 +130,7 @@ record AdviceReport(Profile profile, Advice advice, @Nullable Double rate) {
   }
 
   private void printGroups(PrintWriter out) {
-    Table groups = new Table("group", "where", ">slots", "operators");
+    TextTable groups = new TextTable("group", "where", ">slots", "operators");
     for (Placement.Group group : advice.placement().groups()) {
       groups.add(group.name(), group.where(), number(group.slots(), 0), sized(group.operators()));
     }
@@ -167,7 +168,7 @@ record AdviceReport(Profile profile, Advice advice, @Nullable Double rate) {
     return name.matches("\\w+") ? name : "'" + name.replace("'", "'\\''") + "'";
   }
 
-  private static void add(Table table, String name, Forecast forecast) {
+  private static void add(TextTable table, String name, Forecast forecast) {
     table.add(
         name,
         number(forecast.throughput(), 0),

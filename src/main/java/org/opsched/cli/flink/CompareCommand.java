@@ -1,6 +1,6 @@
 package org.opsched.cli.flink;
 
-import static org.opsched.cli.flink.Table.number;
+import static org.opsched.cli.flink.TextTable.number;
 
 import java.nio.file.Path;
 import java.util.Optional;
@@ -61,7 +61,7 @@ final class CompareCommand extends ReportingCommand {
   }
 
   private void print(Profile earlier, Comparison comparison) {
-    Table table = new Table("", ">predicted", ">measured");
+    TextTable table = new TextTable("", ">predicted", ">measured");
     table.add(
         "records/s", number(comparison.predicted().throughput(), 0), number(comparison.rate(), 0));
     comparison

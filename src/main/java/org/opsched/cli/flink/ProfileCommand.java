@@ -1,6 +1,6 @@
 package org.opsched.cli.flink;
 
-import static org.opsched.cli.flink.Table.number;
+import static org.opsched.cli.flink.TextTable.number;
 
 import java.nio.file.Path;
 import java.util.List;
@@ -49,7 +49,8 @@ final class ProfileCommand extends ReportingCommand {
                 + " records/s over "
                 + number(profile.seconds(), 0)
                 + " s");
-    Table operators = new Table("operator", ">CPU, µs", ">waiting, µs", ">subtasks", ">busiest");
+    TextTable operators =
+        new TextTable("operator", ">CPU, µs", ">waiting, µs", ">subtasks", ">busiest");
     for (int index = 0; index < profile.operators().size(); index++) {
       Profile.OperatorCost operator = profile.operators().get(index);
       List<Double> shares = operator.subtaskShares();
@@ -64,7 +65,7 @@ final class ProfileCommand extends ReportingCommand {
               .orElse("finished"));
     }
     operators.print(out());
-    Table machines = new Table("TaskManager", ">slots", ">speed", ">cores busy");
+    TextTable machines = new TextTable("TaskManager", ">slots", ">speed", ">cores busy");
     profile
         .machines()
         .forEach(

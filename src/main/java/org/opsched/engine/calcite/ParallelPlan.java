@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Exchange;
 import org.opsched.InvalidInputException;
-import org.opsched.engine.calcite.parallel.Layout;
+import org.opsched.engine.calcite.parallel.StagedPlan;
 
 /**
  * A plan with exchanges, and the degree of each node. Immutable; its nodes are built when they are
@@ -29,7 +29,7 @@ public final class ParallelPlan {
   private final Paralleliser options;
   private final RelNode root;
   private final Map<RelNode, Double> trueRows;
-  private final Layout layout;
+  private final StagedPlan layout;
   private final List<String> fallbacks;
   private final List<Stage> stages = new ArrayList<>();
   private final Map<RelNode, Stage> stageOf = new HashMap<>();
@@ -38,7 +38,7 @@ public final class ParallelPlan {
       Paralleliser options,
       RelNode root,
       Map<RelNode, Double> trueRows,
-      Layout layout,
+      StagedPlan layout,
       List<String> fallbacks) {
     this.options = options;
     this.root = root;
@@ -71,7 +71,7 @@ public final class ParallelPlan {
   /** Lists the stages in the order in which they run. Each comes after those that it reads. */
   public synchronized List<Stage> stages() {
     if (stages.isEmpty()) {
-      for (Layout.Part part : layout.assemble()) {
+      for (StagedPlan.Part part : layout.assemble()) {
         Stage stage = new Stage(stages.size(), part);
         stages.add(stage);
         Deque<RelNode> waiting = new ArrayDeque<>(List.of(part.top()));
@@ -136,9 +136,9 @@ public final class ParallelPlan {
   /** The nodes between exchanges, which run side by side in each replica. */
   public final class Stage {
     private final int phase;
-    private final Layout.Part part;
+    private final StagedPlan.Part part;
 
-    private Stage(int phase, Layout.Part part) {
+    private Stage(int phase, StagedPlan.Part part) {
       this.phase = phase;
       this.part = part;
     }

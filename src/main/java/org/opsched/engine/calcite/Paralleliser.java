@@ -10,7 +10,7 @@ import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
-import org.opsched.engine.calcite.parallel.Layout;
+import org.opsched.engine.calcite.parallel.StagedPlan;
 import org.opsched.engine.calcite.parallel.Workers;
 import org.opsched.graph.Cluster;
 import org.opsched.graph.Processor;
@@ -173,13 +173,13 @@ public final class Paralleliser {
     return new ParallelPlan(this, joined, Map.of(), layOut(joined, rows, meter), rows.fallbacks());
   }
 
-  Layout layOut(RelNode root, RowEstimates rows) {
+  StagedPlan layOut(RelNode root, RowEstimates rows) {
     return layOut(root, rows, startMeter());
   }
 
-  private Layout layOut(RelNode root, RowEstimates rows, Meter meter) {
+  private StagedPlan layOut(RelNode root, RowEstimates rows, Meter meter) {
     return fitting(
-        Layout.of(
+        StagedPlan.of(
             root,
             new PlanEstimates(this, root, rows, meter::isCancelled),
             workers,
@@ -187,10 +187,10 @@ public final class Paralleliser {
   }
 
   ParallelPlan planAfter(
-      Layout earlier, Set<Integer> finished, RelNode root, Map<RelNode, Double> trueRows) {
+      StagedPlan earlier, Set<Integer> finished, RelNode root, Map<RelNode, Double> trueRows) {
     Meter meter = startMeter();
     RowEstimates rows = new RowEstimates(root.getCluster().getMetadataQuery(), trueRows);
-    Layout rest =
+    StagedPlan rest =
         fitting(
             earlier.after(
                 finished,
@@ -204,7 +204,7 @@ public final class Paralleliser {
         cap == null ? Budget.standard() : Budget.standard().withTimeCap(cap), Long.MAX_VALUE);
   }
 
-  private static Layout fitting(Optional<Layout> layout) {
+  private static StagedPlan fitting(Optional<StagedPlan> layout) {
     return layout.orElseThrow(Paralleliser::nothingFits);
   }
 

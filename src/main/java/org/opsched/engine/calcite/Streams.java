@@ -18,7 +18,7 @@ import org.apache.calcite.rel.core.Sort;
 import org.jgrapht.alg.util.UnionFind;
 import org.opsched.engine.calcite.parallel.Aggregates;
 import org.opsched.engine.calcite.parallel.Marks;
-import org.opsched.engine.calcite.parallel.Rules;
+import org.opsched.engine.calcite.parallel.NodeRules;
 import org.opsched.graph.Flow;
 import org.opsched.graph.OperatorGraph;
 import org.opsched.solver.replication.Exchange;
@@ -143,7 +143,7 @@ final class Streams {
       RowEstimates estimates,
       Parallelism.Builder<RelNode> described) {
     RelNode node = stream.consumer;
-    if (stream.input > 0 || node.getInputs().isEmpty() || !Rules.isCalcites(node)) {
+    if (stream.input > 0 || node.getInputs().isEmpty() || !NodeRules.isCalcites(node)) {
       return;
     }
     boolean reduces =

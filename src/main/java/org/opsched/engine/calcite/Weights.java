@@ -9,7 +9,7 @@ import org.apache.calcite.rel.core.Exchange;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
-import org.opsched.engine.calcite.parallel.Layout;
+import org.opsched.engine.calcite.parallel.StagedPlan;
 
 /** Factors on a cost model, one for each kind of work, and the cost of starting a replica. */
 final class Weights {
@@ -64,7 +64,7 @@ final class Weights {
   }
 
   /** Returns what a stage that was priced with these weights has of each kind, without them. */
-  double[] amounts(Layout.Part stage) {
+  double[] amounts(StagedPlan.Part stage) {
     double[] amounts = new double[factor.length];
     stage.work().forEach((node, work) -> amounts[kindOf(node)] += work / of(node));
     amounts[0] += stage.sending() / ofTraffic();

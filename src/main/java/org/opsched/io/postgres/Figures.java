@@ -34,13 +34,13 @@ enum Figures {
   }
 
   /** Takes the best kind of figure that every statement has, and demands it of all their nodes. */
-  static Figures bestFor(List<Statement> statements) {
+  static Figures bestFor(List<ExplainedStatement> statements) {
     Figures best =
         Stream.of(TIMES, ESTIMATES, ROWS)
             .filter(kind -> statements.stream().allMatch(kind::isIn))
             .findFirst()
             .orElse(NONE);
-    for (Statement statement : statements) {
+    for (ExplainedStatement statement : statements) {
       // An estimate's rows price only edges.
       boolean priced = best != ESTIMATES || statement.nodes.size() > 1;
       statement.nodes.forEach(
@@ -49,7 +49,7 @@ enum Figures {
     return best;
   }
 
-  private boolean isIn(Statement statement) {
+  private boolean isIn(ExplainedStatement statement) {
     return statement.nodes.stream().anyMatch(node -> node.json.has(keys.get(0)));
   }
 

@@ -18,13 +18,13 @@ final class MeasuredTimes {
   private static final double NEGLIGIBLE_MILLIS = 0.1;
   private static final double NEGLIGIBLE_SHARE = 0.01;
 
-  private final Statement statement;
+  private final ExplainedStatement statement;
   private final Consumer<String> warnings;
   private final boolean hasExecutionTime;
   private final double reported;
   private final double negligible;
 
-  MeasuredTimes(Statement statement, Consumer<String> warnings) {
+  MeasuredTimes(ExplainedStatement statement, Consumer<String> warnings) {
     this.statement = statement;
     this.warnings = warnings;
     double execution =

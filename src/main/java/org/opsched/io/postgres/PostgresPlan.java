@@ -45,16 +45,16 @@ public final class PostgresPlan {
   /** Reads a plan that {@link #matches}, and returns the unit of its costs. */
   public static String read(
       JsonNode root, Optional<BigDecimal> rowCost, boolean sharedOutputs, PlanSink sink) {
-    List<Statement> statements = new ArrayList<>();
+    List<ExplainedStatement> statements = new ArrayList<>();
     int count = 0;
     for (JsonNode json : statementsIn(root)) {
-      Statement statement = new Statement(json, count);
+      ExplainedStatement statement = new ExplainedStatement(json, count);
       statements.add(statement);
       count += statement.nodes.size();
     }
     Figures figures = Figures.bestFor(statements);
     double price = rowCost.map(BigDecimal::doubleValue).orElse(figures.rowCost);
-    for (Statement statement : statements) {
+    for (ExplainedStatement statement : statements) {
       if (figures == Figures.TIMES) {
         statement.addTriggers(count);
         count += statement.triggers.size();
@@ -76,7 +76,7 @@ public final class PostgresPlan {
         Execution.describe(node, figures, price, sink);
       }
     }
-    for (Statement statement : statements) {
+    for (ExplainedStatement statement : statements) {
       for (PlanNode trigger : statement.triggers) {
         sink.operator(trigger.id, figures.round(trigger.ownCost, trigger));
         sink.flow(
@@ -90,7 +90,8 @@ public final class PostgresPlan {
     return figures.unit;
   }
 
-  private static void price(Statement statement, Figures figures, Consumer<String> warnings) {
+  private static void price(
+      ExplainedStatement statement, Figures figures, Consumer<String> warnings) {
     List<PlanNode> nodes = statement.nodes;
     References references = new References(nodes);
     for (PlanNode node : nodes) {
@@ -125,7 +126,7 @@ public final class PostgresPlan {
     }
   }
 
-  private static void warnOfOmissions(Statement statement, Consumer<String> warnings) {
+  private static void warnOfOmissions(ExplainedStatement statement, Consumer<String> warnings) {
     JsonNode triggers = statement.summary.json.path("Triggers");
     if (statement.triggers.isEmpty() && !triggers.isEmpty()) {
       warnings.accept(

@@ -1,6 +1,8 @@
 package org.opsched.solver.bound;
 
 import java.util.Arrays;
+import java.util.function.IntToLongFunction;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.opsched.primitive.DisjointSets;
 import org.opsched.solver.compact.CompactGraph;
@@ -22,6 +24,13 @@ public final class ForestProgramme {
 
   private static final int CUT = -1;
 
+  /** What stands for a band of rows. */
+  private enum Thinning {
+    /** The least load with the least price, which no partition need have. */
+    TO_A_BOUND,
+    TO_REAL_ROWS
+  }
+
   private final Forest forest;
   private final CompactGraph graph;
   private final int maxRows;
@@ -39,8 +48,8 @@ public final class ForestProgramme {
   private Rows merged = new Rows();
   private Rows spare = new Rows();
   private long cap;
-  private int pieceClasses;
-  private boolean optimistic;
+  private LongUnaryOperator priceOfPiece = piece -> 0;
+  private Thinning thinning = Thinning.TO_A_BOUND;
   private long closingPrice;
 
   public ForestProgramme(Forest forest, int maxRows) {
@@ -56,7 +65,7 @@ public final class ForestProgramme {
    * Returns at most the least sum of {@code arcPrice} over cut parent arcs; 0 if the meter ends.
    */
   public long cutBound(long cap, long[] arcPrice, Meter meter) {
-    return run(cap, arcPrice, 0, true, meter);
+    return run(cap, arc -> arcPrice[arc], piece -> 0, Thinning.TO_A_BOUND, meter);
   }
 
   /**
@@ -64,12 +73,13 @@ public final class ForestProgramme {
    * for the pieces of one processor; 0 if the meter ends. (k + 1) · cap must fit a long.
    */
   public long pieceBound(long cap, int k, Meter meter) {
-    return run(cap, null, k + 1, true, meter);
+    return run(cap, arc -> 0, piece -> (k + 1) * piece / (cap + 1), Thinning.TO_A_BOUND, meter);
   }
 
   /** Returns pieces within the cap whose cut is close to the least, or null if none were found. */
   public @Nullable DisjointSets partition(long cap, Meter meter) {
-    if (run(cap, graph.arcCost, 0, false, meter) == IMPOSSIBLE || !meter.spend(graph.passWork())) {
+    if (run(cap, arc -> graph.arcCost[arc], piece -> 0, Thinning.TO_REAL_ROWS, meter) == IMPOSSIBLE
+        || !meter.spend(graph.passWork())) {
       return null;
     }
     DisjointSets pieces = new DisjointSets(graph.size);
@@ -105,10 +115,14 @@ public final class ForestProgramme {
   }
 
   private long run(
-      long cap, long @Nullable [] arcPrice, int pieceClasses, boolean optimistic, Meter meter) {
+      long cap,
+      IntToLongFunction priceOfCut,
+      LongUnaryOperator priceOfPiece,
+      Thinning thinning,
+      Meter meter) {
     this.cap = cap;
-    this.pieceClasses = pieceClasses;
-    this.optimistic = optimistic;
+    this.priceOfPiece = priceOfPiece;
+    this.thinning = thinning;
     used = 0;
     reserve(graph.size);
     for (int v = 0; v < graph.size; v++) {
@@ -128,7 +142,7 @@ public final class ForestProgramme {
         }
         total += closingPrice;
       } else if (!meter.spend(
-          absorb(graph.head[arc], v, graph.arcCost[arc], arcPrice == null ? 0 : arcPrice[arc]))) {
+          absorb(graph.head[arc], v, graph.arcCost[arc], priceOfCut.applyAsLong(arc)))) {
         return 0;
       }
     }
@@ -139,8 +153,7 @@ public final class ForestProgramme {
   private void close(int v, long edgeCost) {
     closingPrice = IMPOSSIBLE;
     for (int row = listStart[v]; row < listEnd[v] && load[row] <= cap - edgeCost; row++) {
-      long closed =
-          price[row] + (pieceClasses == 0 ? 0 : pieceClasses * (load[row] + edgeCost) / (cap + 1));
+      long closed = price[row] + priceOfPiece.applyAsLong(load[row] + edgeCost);
       if (closed < closingPrice) {
         closingPrice = closed;
         closingRow[v] = row;
@@ -202,8 +215,8 @@ public final class ForestProgramme {
         last++;
       }
       // A real partition keeps its lightest row, lest it lose the only one that fits.
-      int kept = !optimistic && first == 0 ? first : last;
-      load[used] = rows.load[optimistic ? first : kept];
+      int kept = thinning == Thinning.TO_REAL_ROWS && first == 0 ? first : last;
+      load[used] = rows.load[thinning == Thinning.TO_A_BOUND ? first : kept];
       price[used] = rows.price[kept];
       parentRow[used] = rows.parentRow[kept];
       childRow[used++] = rows.childRow[kept];

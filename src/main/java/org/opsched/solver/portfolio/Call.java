@@ -1,5 +1,4 @@
 package org.opsched.solver.portfolio;
-import org.opsched.solver.search.Search;
 
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +13,7 @@ import org.opsched.solver.phases.PhasedInstance;
 import org.opsched.solver.search.Attempt;
 import org.opsched.solver.search.Goal;
 import org.opsched.solver.search.GreedyPacking;
+import org.opsched.solver.search.Search;
 import org.opsched.solver.translate.Translation;
 import org.opsched.work.Meter;
 import org.opsched.work.Rng;
@@ -124,7 +124,11 @@ final class Call<V> {
 
   private Solution onFewProcessors(Thoroughness thoroughness, Rng rng) {
     Incumbent incumbent = run.incumbent();
-    long work = Math.max(FirstSchedule.work(incumbent.instance) / (incumbent.instance.size() > Search.MEDIUM ? 8 : 2), run.meter.spent() / 64);
+    long work =
+        Math.max(
+            FirstSchedule.work(incumbent.instance)
+                / (incumbent.instance.size() > Search.MEDIUM ? 8 : 2),
+            run.meter.spent() / 64);
     long proofWork = thoroughness.proofWork(incumbent.instance.size());
     return run.expanded(
         FewestProcessors.tidy(run, work, proofWork, rng, allowance(4 * work + proofWork)));

@@ -166,7 +166,11 @@ final class Run {
     Supplier<Forest> opening =
         () ->
             Opening.run(
-                model, incumbent, rng.split(), meter, Math.min(meter.remaining(), standard) / OPENING_PARTS);
+                model,
+                incumbent,
+                rng.split(),
+                meter,
+                Math.min(meter.remaining(), standard) / OPENING_PARTS);
     // On a large graph the general opening is dear, and the model's own gets its work first.
     Forest early = instance.size() > Search.LARGE ? null : opening.get();
     List<Proof> ownProofs = model.open(incumbent, standard, rng, meter);
@@ -192,7 +196,9 @@ final class Run {
       double provingShare =
           provingFirst
               ? (meter.spent() < standard ? 1 : PROVING_SHARE_ONCE_SEARCHED)
-              : generous ? PROVING_SHARE_IF_GENEROUS : instance.size() <= Prover.SMALL ? PROVING_SHARE_IF_SMALL : 0;
+              : generous
+                  ? PROVING_SHARE_IF_GENEROUS
+                  : instance.size() <= Prover.SMALL ? PROVING_SHARE_IF_SMALL : 0;
       // Once no quick end is in sight, several rounds' work goes out at once, to keep threads busy.
       int width = generous && work == longest ? WIDE_ROUND : 1;
       Round round = new Round(meter);
@@ -217,7 +223,8 @@ final class Run {
     if (incumbent.instance.size() <= Prover.SMALL) {
       return FIRST_ROUND_PER_VERTEX * incumbent.instance.size();
     }
-    boolean littleLeft = !generous && (double) incumbent.value() < LITTLE_LEFT * (double) incumbent.bound();
+    boolean littleLeft =
+        !generous && (double) incumbent.value() < LITTLE_LEFT * (double) incumbent.bound();
     return standard / (littleLeft ? ROUNDS_IF_LITTLE_LEFT : ROUNDS);
   }
 }

@@ -21,7 +21,10 @@ import org.opsched.work.Meter;
  * <p>If the budget or the memory cap ends first, the schedule and its bound are still valid, the
  * stop reason names the limit, and the statistic {@code guaranteeReached} is 0 instead of 1. The
  * default budget lasts about half a minute. The last step uses OR-Tools if that is present.
+ *
+ * @hidden for the solvers, and no part of the API
  */
+@SuppressWarnings("InvalidBlockTag") // the linter does not know this tag
 public final class ApproximationScheme implements Scheduler {
   static final long DEFAULT_WORK = 10_000_000_000L;
 

@@ -52,7 +52,7 @@ class Annealer {
     Arrays.setAll(TOLERANCES, at -> -StrictMath.log((at + 0.5) / TOLERANCES.length));
   }
 
-  final Placement placement;
+  final Assignment placement;
   private final CompactGraph graph;
   final Rng rng;
   final Energy energy;
@@ -66,7 +66,7 @@ class Annealer {
   private long shiftingCredit;
   private long reorderingCredit;
 
-  Annealer(Placement placement, Objective objective, Energy energy, Rng rng) {
+  Annealer(Assignment placement, Objective objective, Energy energy, Rng rng) {
     this.energy = energy;
     this.placement = placement;
     this.graph = placement.instance.graph();

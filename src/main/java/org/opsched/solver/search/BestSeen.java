@@ -5,9 +5,9 @@ import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Ledger;
 import org.opsched.solver.compact.Solution;
 
-/** Remembers the best feasible state of a {@link Placement}, at a cost that follows the moves. */
+/** Remembers the best feasible state of an {@link Assignment}, at a cost that follows the moves. */
 final class BestSeen {
-  private final Placement placement;
+  private final Assignment placement;
   private final Objective objective;
   private final int[] assignment;
   private final long[] recordLoads;
@@ -24,7 +24,7 @@ final class BestSeen {
   private boolean found;
   private boolean met;
 
-  BestSeen(Placement placement, Objective objective) {
+  BestSeen(Assignment placement, Objective objective) {
     this.objective = objective;
     this.placement = placement;
     assignment = placement.processorOf.clone();

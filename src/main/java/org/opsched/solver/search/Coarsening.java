@@ -50,7 +50,10 @@ final class Coarsening {
   private final Caps caps;
   private final int[] clusterOf;
 
-  /** Each cluster's {@link #LOAD}, {@link #COMPUTATION} and {@link #TIE}, side by side for the cache. */
+  /**
+   * Each cluster's {@link #LOAD}, {@link #COMPUTATION} and {@link #TIE}, side by side for the
+   * cache.
+   */
   private final long[] figures;
 
   private final long[] memory;
@@ -131,10 +134,15 @@ final class Coarsening {
       int cluster = clusterOf[graph.head[arc]];
       double tie = (double) figures[FIGURES * cluster + TIE];
       if (tie > 0 && tie >= WEAK * (double) strongest) {
-        double rating = tie * tie / (double) figures[FIGURES * cluster + LOAD] * (1 + NOISE * rng.nextDouble());
+        double rating =
+            tie * tie / (double) figures[FIGURES * cluster + LOAD] * (1 + NOISE * rng.nextDouble());
         if (rating > bestRating
-            && (figures[FIGURES * cluster + LOAD] + figures[FIGURES * v + LOAD] - 2 * figures[FIGURES * cluster + TIE] <= mostLoad
-                || figures[FIGURES * cluster + COMPUTATION] + figures[FIGURES * v + COMPUTATION] <= mostComputation)
+            && (figures[FIGURES * cluster + LOAD]
+                        + figures[FIGURES * v + LOAD]
+                        - 2 * figures[FIGURES * cluster + TIE]
+                    <= mostLoad
+                || figures[FIGURES * cluster + COMPUTATION] + figures[FIGURES * v + COMPUTATION]
+                    <= mostComputation)
             && mayHost(cluster, v)) {
           bestRating = rating;
           host = cluster;

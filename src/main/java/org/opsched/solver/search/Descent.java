@@ -52,7 +52,7 @@ final class Descent {
    * Takes over an assignment at depth {@code from}, and returns its last state at depth {@code to};
    * null if the objective was met or the meter ended on the way.
    */
-  @Nullable Placement run(int[] start, int[] firstPhases, int from, int to, double firstHeat) {
+  @Nullable Assignment run(int[] start, int[] firstPhases, int from, int to, double firstHeat) {
     int[] assignment = start;
     int[] phases = firstPhases;
     offer(hierarchy.level(from).inPhases(phases).evaluate(start.clone()), from);
@@ -60,7 +60,8 @@ final class Descent {
     for (int depth = from;
         !isDone() && meter.spend(4 * hierarchy.level(depth).graph().passWork());
         depth--) {
-      Placement placement = new Placement(hierarchy.level(depth).inPhases(phases), assignment, meter);
+      Assignment placement =
+          new Assignment(hierarchy.level(depth).inPhases(phases), assignment, meter);
       Energy energy = objective.energy(placement, heat, depth == 0);
       double repair = repairCost * energy.costPrice;
       energy.breachPrice = FIRST_BREACH_PRICE * repair;
@@ -82,7 +83,7 @@ final class Descent {
   }
 
   /** Estimates the response time that a state will have once its broken rules are mended. */
-  double promise(Placement placement) {
+  double promise(Assignment placement) {
     return (double) placement.responseTime()
         + repairCost * placement.breach() / placement.load.length;
   }

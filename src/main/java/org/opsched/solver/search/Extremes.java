@@ -6,11 +6,11 @@ import org.opsched.work.Rng;
 
 /** Looks for moves from the busiest processor to the idlest, as they were when last refreshed. */
 final class Extremes implements Scout {
-  private final Placement placement;
+  private final Assignment placement;
   private int busiest;
   private int idlest;
 
-  Extremes(Placement placement) {
+  Extremes(Assignment placement) {
     this.placement = placement;
   }
 

@@ -1,16 +1,17 @@
 package org.opsched.solver.search;
-import org.opsched.work.Meter;
-import org.opsched.work.Rng;
+
+import org.opsched.solver.compact.CompactGraph;
 import org.opsched.solver.compact.Contraction;
 import org.opsched.solver.compact.Instance;
-import org.opsched.solver.compact.CompactGraph;
+import org.opsched.work.Meter;
+import org.opsched.work.Rng;
 import org.opsched.work.Round;
 
 /**
  * A quick level of coarsening for a graph whose vertices are specks beside a processor's share. It
- * is one step of Borůvka's algorithm: each vertex points along its heaviest edge, and joins the pair
- * at the end of that path. No vertex waits for another's choice, so threads can share the work, with
- * the same result.
+ * is one step of Borůvka's algorithm: each vertex points along its heaviest edge, and joins the
+ * pair at the end of that path. No vertex waits for another's choice, so threads can share the
+ * work, with the same result.
  */
 final class HeavyEdges {
   /** Smaller graphs, and those with fewer vertices to a processor, are worth careful clusters. */
@@ -27,7 +28,8 @@ final class HeavyEdges {
 
   static boolean suits(Instance instance) {
     return instance.rules() == null
-        && instance.size() > Math.max(LEAST_SIZE, (long) LEAST_PER_PROCESSOR * instance.processors());
+        && instance.size()
+            > Math.max(LEAST_SIZE, (long) LEAST_PER_PROCESSOR * instance.processors());
   }
 
   static Contraction coarsen(Instance instance, Coarsening.Caps caps, Rng rng, Meter meter) {
@@ -56,7 +58,9 @@ final class HeavyEdges {
   /** Returns -1 for a vertex that stays alone. Ties go by a hash that is the same at both ends. */
   private static int partnerOf(int v, Instance instance, Coarsening.Caps caps, long seed) {
     CompactGraph graph = instance.graph();
-    double cap = instance.shareOfPhase(instance.phaseAt(v)) * (double) Math.max(caps.load(), caps.computation());
+    double cap =
+        instance.shareOfPhase(instance.phaseAt(v))
+            * (double) Math.max(caps.load(), caps.computation());
     if (graph.degree(v) > MAX_DEGREE || (double) graph.cost[v] * SPECKS_PER_CAP > cap) {
       return -1;
     }

@@ -42,7 +42,10 @@ final class Hierarchy {
       if (!meter.spend(8 * level.graph().passWork()) && meter.isCancelled()) {
         break;
       }
-      Contraction next = label == null && HeavyEdges.suits(level) ? HeavyEdges.coarsen(level, caps, rng, meter) : null;
+      Contraction next =
+          label == null && HeavyEdges.suits(level)
+              ? HeavyEdges.coarsen(level, caps, rng, meter)
+              : null;
       if (next == null || next.coarse.size() > QUICK_SHRINK * level.size()) {
         next = Coarsening.coarsen(level, label, caps, rng);
       }

@@ -88,7 +88,7 @@ public final class Homecoming {
    * need be in exchange for one that is not at home there either.
    */
   public static Solution undoNeedlessMoves(Instance instance, int[] assignment, long limit) {
-    Placement placement = new Placement(instance, assignment.clone());
+    Assignment placement = new Assignment(instance, assignment.clone());
     int[] processorOf = placement.processorOf;
     int[] home = IntStream.range(0, assignment.length).map(instance::home).toArray();
     IntPredicate isGuest = v -> home[v] != processorOf[v] && instance.pin(v) == Rules.FREE;
@@ -108,7 +108,7 @@ public final class Homecoming {
     return result.feasible && result.responseTime <= limit ? result : instance.evaluate(assignment);
   }
 
-  private static void sendHome(Placement placement, int v, IntList guests, long limit) {
+  private static void sendHome(Assignment placement, int v, IntList guests, long limit) {
     int away = placement.processorOf[v];
     int home = placement.instance.home(v);
     int staying = placement.staying();

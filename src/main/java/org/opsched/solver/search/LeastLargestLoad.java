@@ -44,7 +44,7 @@ record LeastLargestLoad(long bound, long goodEnough) implements Objective {
   }
 
   @Override
-  public Energy energy(Placement placement, double heat, boolean finest) {
+  public Energy energy(Assignment placement, double heat, boolean finest) {
     double responseTime = (double) Math.max(1, placement.responseTime());
     double gap = Math.max(1, responseTime - (double) bound);
     double hot =

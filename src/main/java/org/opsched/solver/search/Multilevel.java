@@ -1,7 +1,7 @@
 package org.opsched.solver.search;
-import org.opsched.primitive.Longs;
 
 import org.jspecify.annotations.Nullable;
+import org.opsched.primitive.Longs;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Rules;
 import org.opsched.solver.compact.Solution;
@@ -69,8 +69,10 @@ public final class Multilevel {
     int meeting = meetingDepth(hierarchy);
     meter.spend(10 * hierarchy.level(coarsest).graph().passWork());
     int[] packed = GreedyPacking.pack(hierarchy.level(coarsest), null);
-    Descent descent = new Descent(hierarchy, objective, worthwhile(work, hierarchy.level(coarsest), packed), rng, meter);
-    Placement chosen = descent.run(packed, instance.phases(), coarsest, meeting, 1);
+    Descent descent =
+        new Descent(
+            hierarchy, objective, worthwhile(work, hierarchy.level(coarsest), packed), rng, meter);
+    Assignment chosen = descent.run(packed, instance.phases(), coarsest, meeting, 1);
     double heat = StrictMath.pow(Descent.COOLING_PER_LEVEL, coarsest - meeting + 1);
     if (chosen != null
         && descent.promise(chosen) > CLOSE_TO_BOUND * (double) bound
@@ -79,10 +81,11 @@ public final class Multilevel {
       int[] cut = BalancedStart.bisected(level, instance.processors(), 1, rng, meter);
       int[] grown = BalancedStart.agglomerated(level, rng, meter);
       int[] start =
-          descent.promise(new Placement(level, grown, meter)) < descent.promise(new Placement(level, cut, meter))
+          descent.promise(new Assignment(level, grown, meter))
+                  < descent.promise(new Assignment(level, cut, meter))
               ? grown
               : cut;
-      Placement balanced = descent.run(start, instance.phases(), meeting, meeting, BALANCED_HEAT);
+      Assignment balanced = descent.run(start, instance.phases(), meeting, meeting, BALANCED_HEAT);
       if (balanced == null || descent.promise(balanced) < descent.promise(chosen)) {
         chosen = balanced;
         heat = BALANCED_HEAT;

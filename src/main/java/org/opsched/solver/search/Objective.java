@@ -20,7 +20,7 @@ interface Objective {
   /**
    * Starts the energy of one anneal. {@code heat} is 1 for a search from nothing, and less after.
    */
-  Energy energy(Placement placement, double heat, boolean finest);
+  Energy energy(Assignment placement, double heat, boolean finest);
 
   default boolean isMetBy(Solution solution) {
     return solution.feasible

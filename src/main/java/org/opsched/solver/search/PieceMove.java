@@ -38,7 +38,7 @@ final class PieceMove {
 
   double unrulyChange;
 
-  private final Placement placement;
+  private final Assignment placement;
   private final CompactGraph graph;
   private final Energy energy;
   private final int[] frontier = new int[MAX_FRONTIER];
@@ -54,7 +54,7 @@ final class PieceMove {
   /** The vertices that the assignment shows as moved, so that the ledgers price the next aright. */
   private int onTrial;
 
-  PieceMove(Placement placement, Energy energy) {
+  PieceMove(Assignment placement, Energy energy) {
     this.placement = placement;
     this.graph = placement.instance.graph();
     this.energy = energy;

@@ -5,7 +5,7 @@ import org.opsched.primitive.IntList;
 import org.opsched.solver.compact.Rules;
 
 /**
- * How far a {@link Placement} is from its capacities, apart groups, order and move limit. The
+ * How far a {@link Assignment} is from its capacities, apart groups, order and move limit. The
  * search pays for breaches in its objective, so it can cross infeasible ground. One unit is one
  * clash, one arc that runs backwards, one move too many, one processor that must not be idle, or an
  * overflow by a typical vertex's memory.

@@ -32,7 +32,8 @@ public final class Seating extends Annealer {
   private final Ledger loads;
   private final boolean alone;
 
-  private Seating(Placement placement, Objective objective, Energy energy, boolean alone, Rng rng) {
+  private Seating(
+      Assignment placement, Objective objective, Energy energy, boolean alone, Rng rng) {
     super(placement, objective, energy, rng);
     this.alone = alone;
     instance = placement.instance;
@@ -49,7 +50,7 @@ public final class Seating extends Annealer {
     Instance instance = attempt.instance();
     Objective objective = new LeastLargestLoad(attempt.goal().bound(), attempt.goal().goodEnough());
     Solution best = instance.evaluate(start);
-    Placement placement = new Placement(instance, start.clone());
+    Assignment placement = new Assignment(instance, start.clone());
     double phaseTime = (double) attempt.goal().bound() / instance.phaseCount();
     Rules rules = instance.rules();
     for (double heat : HEATS) {

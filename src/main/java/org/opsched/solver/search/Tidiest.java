@@ -52,7 +52,7 @@ record Tidiest(long limit, boolean countsMoves, long ideal) implements Objective
   }
 
   @Override
-  public Energy energy(Placement placement, double heat, boolean finest) {
+  public Energy energy(Assignment placement, double heat, boolean finest) {
     return new Overload(placement, heat, finest);
   }
 
@@ -64,7 +64,7 @@ record Tidiest(long limit, boolean countsMoves, long ideal) implements Objective
     private final double dearest;
     private double overloadPrice;
 
-    Overload(Placement placement, double heat, boolean finest) {
+    Overload(Assignment placement, double heat, boolean finest) {
       int size = placement.instance.size();
       double vertexLoad = Math.max(1, (double) placement.totalLoad / size);
       if (countsMoves) {

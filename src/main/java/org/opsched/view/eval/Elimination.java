@@ -28,7 +28,7 @@ final class Elimination {
   /** How many partners are weighed for each variable, so that a hub does not cost its square. */
   private static final int PARTNERS_TRIED = 16;
 
-  private record Operand(int number, Table table) {}
+  private record Operand(int number, StoredView table) {}
 
   private final Set<Variable> grouped;
   private final TreeSet<Operand> operands =
@@ -49,12 +49,12 @@ final class Elimination {
     this.grouped = grouped;
   }
 
-  static Table sum(
+  static StoredView sum(
       List<Term> component, Set<Variable> grouped, Map<String, List<List<Constant>>> tuples) {
     return new Elimination(component, grouped).run(tuples);
   }
 
-  private Table run(Map<String, List<List<Constant>>> tuples) {
+  private StoredView run(Map<String, List<List<Constant>>> tuples) {
     for (int index = 0; index < terms.size(); index++) {
       if (terms.get(index) instanceof Relation relation) {
         add(scan(relation, Objects.requireNonNull(tuples.get(relation.name()))));
@@ -64,28 +64,28 @@ final class Elimination {
         }
       }
     }
-    Table unit = new Table(List.of(), Map.of(List.of(), BigDecimal.ONE));
+    StoredView unit = new StoredView(List.of(), Map.of(List.of(), BigDecimal.ONE));
     for (Operand operand : List.copyOf(operands)) {
       add(join(remove(operand), unit));
     }
     while (operands.size() > 1) {
-      Table narrowest = remove(operands.first());
+      StoredView narrowest = remove(operands.first());
       add(join(remove(partnerOf(narrowest)), narrowest));
     }
     return operands.first().table();
   }
 
-  private static Table scan(Relation relation, List<List<Constant>> tuples) {
+  private static StoredView scan(Relation relation, List<List<Constant>> tuples) {
     List<Variable> columns = relation.variables().stream().distinct().toList();
-    int[] kept = Table.placesOf(columns, relation.variables());
-    int[] firstPlaces = Table.placesOf(relation.variables(), relation.variables());
+    int[] kept = StoredView.placesOf(columns, relation.variables());
+    int[] firstPlaces = StoredView.placesOf(relation.variables(), relation.variables());
     Map<List<Constant>, BigDecimal> rows = new HashMap<>();
     for (List<Constant> tuple : tuples) {
-      if (Table.project(tuple, firstPlaces).equals(tuple)) {
-        Table.addTo(rows, Table.project(tuple, kept), BigDecimal.ONE);
+      if (StoredView.project(tuple, firstPlaces).equals(tuple)) {
+        StoredView.addTo(rows, StoredView.project(tuple, kept), BigDecimal.ONE);
       }
     }
-    return new Table(columns, rows);
+    return new StoredView(columns, rows);
   }
 
   private Set<Operand> holdersOf(Variable variable) {
@@ -96,20 +96,20 @@ final class Elimination {
     return pending.computeIfAbsent(variable, unused -> new LinkedHashSet<>());
   }
 
-  private void add(Table table) {
+  private void add(StoredView table) {
     Operand operand = new Operand(operandsMade++, table);
     operands.add(operand);
     table.columns().forEach(column -> holdersOf(column).add(operand));
   }
 
-  private Table remove(Operand operand) {
+  private StoredView remove(Operand operand) {
     operands.remove(operand);
     operand.table().columns().forEach(column -> holdersOf(column).remove(operand));
     return operand.table();
   }
 
   /** Prefers a table that a hash join reaches. There is a partner, as the terms are connected. */
-  private Operand partnerOf(Table table) {
+  private Operand partnerOf(StoredView table) {
     Set<Variable> equated = new LinkedHashSet<>(table.columns());
     Set<Variable> compared = new LinkedHashSet<>();
     for (Variable column : table.columns()) {
@@ -156,7 +156,7 @@ final class Elimination {
         || !pendingAt(variable).isEmpty();
   }
 
-  private Table join(Table left, Table right) {
+  private StoredView join(StoredView left, StoredView right) {
     List<Variable> both = new ArrayList<>(left.columns());
     both.addAll(right.columns());
     List<Term> decided = takeDecided(both);
@@ -173,27 +173,27 @@ final class Elimination {
         }
       }
     }
-    int[] leftPlaces = Table.placesOf(leftKey, left.columns());
-    int[] rightPlaces = Table.placesOf(rightKey, right.columns());
+    int[] leftPlaces = StoredView.placesOf(leftKey, left.columns());
+    int[] rightPlaces = StoredView.placesOf(rightKey, right.columns());
     Map<List<Constant>, List<Map.Entry<List<Constant>, BigDecimal>>> matches =
         right.rows().entrySet().stream()
-            .collect(Collectors.groupingBy(row -> Table.project(row.getKey(), rightPlaces)));
+            .collect(Collectors.groupingBy(row -> StoredView.project(row.getKey(), rightPlaces)));
     List<Variable> kept = both.stream().distinct().filter(this::isNeeded).toList();
-    int[] keptPlaces = Table.placesOf(kept, both);
+    int[] keptPlaces = StoredView.placesOf(kept, both);
     Map<List<Constant>, BigDecimal> rows = new HashMap<>();
     for (Map.Entry<List<Constant>, BigDecimal> row : left.rows().entrySet()) {
       for (Map.Entry<List<Constant>, BigDecimal> match :
-          matches.getOrDefault(Table.project(row.getKey(), leftPlaces), List.of())) {
+          matches.getOrDefault(StoredView.project(row.getKey(), leftPlaces), List.of())) {
         List<Constant> joined = new ArrayList<>(row.getKey());
         joined.addAll(match.getKey());
-        Table.addTo(
+        StoredView.addTo(
             rows,
-            Table.project(joined, keptPlaces),
-            Table.product(decided, both, joined)
+            StoredView.project(joined, keptPlaces),
+            StoredView.product(decided, both, joined)
                 .multiply(row.getValue())
                 .multiply(match.getValue()));
       }
     }
-    return new Table(kept, rows);
+    return new StoredView(kept, rows);
   }
 }

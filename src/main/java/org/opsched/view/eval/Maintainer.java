@@ -94,7 +94,7 @@ public final class Maintainer {
   public synchronized BigDecimal valueAt(Object... group) {
     List<Variable> columns = plan.query().groupBy();
     List<Constant> values = QueryResult.groupOf(columns, group);
-    BigDecimal product = Table.constantProduct(plan.resultFactors());
+    BigDecimal product = StoredView.constantProduct(plan.resultFactors());
     for (Access factor : plan.result()) {
       long[] key =
           factor.keys().stream()
@@ -114,9 +114,9 @@ public final class Maintainer {
   public synchronized QueryResult result() {
     return new QueryResult(
         plan.query().groupBy(),
-        Table.constantProduct(plan.resultFactors()),
+        StoredView.constantProduct(plan.resultFactors()),
         plan.result().stream()
-            .map(factor -> new Table(factor.keys(), snapshot(storeOf(factor.view()))))
+            .map(factor -> new StoredView(factor.keys(), snapshot(storeOf(factor.view()))))
             .toList());
   }
 

@@ -58,24 +58,25 @@ public final class QueryResult implements Iterable<QueryResult.Row> {
   private final BigDecimal scale;
   private final List<Factor> factors = new ArrayList<>();
 
-  QueryResult(List<Variable> columns, BigDecimal scale, List<Table> tables) {
+  QueryResult(List<Variable> columns, BigDecimal scale, List<StoredView> tables) {
     this.columns = columns;
     this.scale = scale;
     Map<Variable, Integer> placeOf = new HashMap<>();
     columns.forEach(column -> placeOf.put(column, placeOf.size()));
-    for (Table table : tables) {
+    for (StoredView table : tables) {
       int[] places =
           table.columns().stream()
               .mapToInt(column -> Objects.requireNonNull(placeOf.get(column)))
               .sorted()
               .toArray();
       int[] order =
-          Table.placesOf(Arrays.stream(places).mapToObj(columns::get).toList(), table.columns());
+          StoredView.placesOf(
+              Arrays.stream(places).mapToObj(columns::get).toList(), table.columns());
       factors.add(
           new Factor(
               places,
               table.rows().entrySet().stream()
-                  .map(row -> new Row(Table.project(row.getKey(), order), row.getValue()))
+                  .map(row -> new Row(StoredView.project(row.getKey(), order), row.getValue()))
                   .sorted(BY_GROUP)
                   .toList()));
     }
@@ -115,7 +116,7 @@ public final class QueryResult implements Iterable<QueryResult.Row> {
     Set<Variable> grouped = new HashSet<>(query.groupBy());
     return new QueryResult(
         query.groupBy(),
-        Table.constantProduct(partition.factors()),
+        StoredView.constantProduct(partition.factors()),
         partition.components().stream()
             .map(terms -> Elimination.sum(terms, grouped, tuples))
             .toList());
@@ -148,7 +149,7 @@ public final class QueryResult implements Iterable<QueryResult.Row> {
     List<Constant> values = groupOf(columns, group);
     BigDecimal product = scale;
     for (Factor factor : factors) {
-      Row wanted = new Row(Table.project(values, factor.places()), BigDecimal.ZERO);
+      Row wanted = new Row(StoredView.project(values, factor.places()), BigDecimal.ZERO);
       int found = Collections.binarySearch(factor.rows(), wanted, BY_GROUP);
       product = product.multiply(found < 0 ? BigDecimal.ZERO : factor.rows().get(found).value());
     }

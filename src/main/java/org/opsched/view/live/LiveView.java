@@ -136,7 +136,8 @@ public final class LiveView {
   }
 
   /**
-   * Returns whether the result depends on the table of just this name, as a reader of a whole database's log must know.
+   * Returns whether the result depends on the table of just this name, as a reader of a whole
+   * database's log must know.
    *
    * @throws InvalidInputException if the table is not declared, but may be one that the query reads
    */
@@ -162,7 +163,10 @@ public final class LiveView {
     return false;
   }
 
-  /** Throws if the schema shows that the database's log lacks changes of a table that the query reads. */
+  /**
+   * Throws if the schema shows that the database's log lacks changes of a table that the query
+   * reads.
+   */
   public void requireLogged() {
     List<String> gaps = definition.schema().unlogged();
     if (!gaps.isEmpty()) {

@@ -1,5 +1,4 @@
 package org.opsched.view.live;
-import java.util.Set;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -8,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.opsched.InvalidInputException;
 import org.opsched.view.model.Definition;
 import org.opsched.view.model.Expr;
@@ -90,7 +90,14 @@ final class ProductTranslator {
             Expr.call(Operation.NOT_EQUAL, outputs.get(outputs.size() - 1), Expr.number(0)),
             outputs);
     Schema schema =
-        new Schema(List.copyOf(tables.values()), tables, List.of(), Set.of(), List.of(), false, new SessionZone(null));
+        new Schema(
+            List.copyOf(tables.values()),
+            tables,
+            List.of(),
+            Set.of(),
+            List.of(),
+            false,
+            new SessionZone(null));
     List<Type> types = Collections.nCopies(names.size(), Type.of(Type.Kind.ANY));
     return new Definition(schema, select, names, types, List.of(), 0, Long.MAX_VALUE);
   }

@@ -5,7 +5,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 import org.opsched.view.model.ProductTypes;
-import org.opsched.view.model.Schema;
 import org.opsched.view.query.Constant;
 import org.opsched.view.upkeep.Row;
 import org.opsched.view.upkeep.TableGuard;

@@ -1,9 +1,9 @@
 package org.opsched.view.model;
-import java.util.Set;
 
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.opsched.InvalidInputException;
 import org.opsched.view.value.SessionZone;
@@ -21,13 +21,15 @@ public record Schema(
     List<Table> tables,
     Map<String, Table> names,
     List<String> partitioned,
- Set<String> partitions,
- List<String> unlogged,
+    Set<String> partitions,
+    List<String> unlogged,
     boolean ignoresCase,
     SessionZone zone) {
 
   public boolean isPartition(String name) {
-    return names.containsKey(name) ? partitions.contains(name) : partitions.stream().anyMatch(name::equalsIgnoreCase);
+    return names.containsKey(name)
+        ? partitions.contains(name)
+        : partitions.stream().anyMatch(name::equalsIgnoreCase);
   }
 
   public Optional<Table> find(String name) {

@@ -1,5 +1,4 @@
 package org.opsched.view.schema;
-import java.util.function.Supplier;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,8 +11,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
@@ -243,7 +242,10 @@ public final class Catalog {
         names,
         read.stream().filter(table -> table.partitioned).map(this::nameOf).toList(),
         partitions,
-        tables.keySet().stream().filter(table -> receiverOf(table).isPresent()).flatMap(table -> table.gapInLog(isDump).stream()).toList(),
+        tables.keySet().stream()
+            .filter(table -> receiverOf(table).isPresent())
+            .flatMap(table -> table.gapInLog(isDump).stream())
+            .toList(),
         true,
         sessionZone);
   }
@@ -252,7 +254,11 @@ public final class Catalog {
   private Optional<TableDeclaration> receiverOf(TableDeclaration table) {
     List<TableDeclaration> readers = table.lineage().stream().filter(read::contains).toList();
     if (readers.size() > 1) {
-      throw table.name.token().unsupported("reading both " + readers.get(1).name + " and its partition " + readers.get(0).name);
+      throw table
+          .name
+          .token()
+          .unsupported(
+              "reading both " + readers.get(1).name + " and its partition " + readers.get(0).name);
     }
     return readers.stream().findFirst();
   }

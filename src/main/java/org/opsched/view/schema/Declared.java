@@ -12,6 +12,7 @@ public sealed interface Declared permits Declared.View, TableDeclaration {
    * @param columns the names of its first columns, if it lists them
    * @param searchPath the schemas that its names meant when it was declared
    */
-  record View(String name, List<Token> columns, Tokens query, boolean materialized, List<String> searchPath)
+  record View(
+      String name, List<Token> columns, Tokens query, boolean materialized, List<String> searchPath)
       implements Declared {}
 }

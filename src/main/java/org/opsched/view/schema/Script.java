@@ -26,13 +26,15 @@ final class Script {
       catalog.isDump = true;
       requireNoSecondStatement(statement);
     } else if (first.isAny("SELECT", "WITH", "VALUES", "TABLE", "(")) {
-      catalog.queries.add(new Declared.View("the query", List.of(), statement, false, catalog.searchPath));
+      catalog.queries.add(
+          new Declared.View("the query", List.of(), statement, false, catalog.searchPath));
     } else if (statement.take("CREATE")) {
       create(statement);
     } else if (statement.take("ALTER", "TABLE") || statement.take("ALTER", "FOREIGN", "TABLE")) {
       requireNoSecondStatement(statement);
       alterTable(statement);
-    } else if (statement.isAt("ALTER", "VIEW") && (statement.mentions("RENAME") || statement.mentions("SCHEMA"))) {
+    } else if (statement.isAt("ALTER", "VIEW")
+        && (statement.mentions("RENAME") || statement.mentions("SCHEMA"))) {
       throw first.unsupported("renaming a view in the script");
     } else if (statement.take("ALTER", "TYPE")) {
       ObjectName name = catalog.newName(statement.path());
@@ -136,7 +138,9 @@ final class Script {
       statement.skip();
     }
     if (!catalog.relations.put(
-            name, new Declared.View(name.toString(), columns, statement, materialized, catalog.searchPath))
+            name,
+            new Declared.View(
+                name.toString(), columns, statement, materialized, catalog.searchPath))
         && !replaces) {
       throw name.token().error(name + " is declared twice");
     }
@@ -196,7 +200,8 @@ final class Script {
             .allMatch(
                 part ->
                     part.peek().isName()
-                        && (part.peek(1).kind() == Token.Kind.END || part.peek(1).kind() == Token.Kind.WORD));
+                        && (part.peek(1).kind() == Token.Kind.END
+                            || part.peek(1).kind() == Token.Kind.WORD));
     if (table.isPresent() && plain && !statement.mentions("WHERE")) {
       table
           .get()

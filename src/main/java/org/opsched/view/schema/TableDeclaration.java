@@ -99,19 +99,26 @@ public final class TableDeclaration implements Declared {
     return lineage;
   }
 
-  /** wal2json drops the updates and deletions of rows that it cannot name. Only a dump tells all keys. */
+  /**
+   * wal2json drops the updates and deletions of rows that it cannot name. Only a dump tells all
+   * keys.
+   */
   Optional<String> gapInLog(boolean inDump) {
     boolean keyless = lineage().stream().allMatch(table -> table.primaryKey().isEmpty());
     boolean unnamed =
         replicaIdentity == null
-            && (identityMode.equals("nothing") || (identityMode.equals("default") && keyless && (inDump || hasDeferrableKey)));
+            && (identityMode.equals("nothing")
+                || (identityMode.equals("default") && keyless && (inDump || hasDeferrableKey)));
     if (partitioned || (isLogged && !unnamed)) {
       return Optional.empty();
     }
     return Optional.of(
         isLogged
-            ? "the log lacks the updates and deletions of " + name + ", which has no replica identity; run ALTER TABLE "
-                + name + " REPLICA IDENTITY FULL, and dump again"
+            ? "the log lacks the updates and deletions of "
+                + name
+                + ", which has no replica identity; run ALTER TABLE "
+                + name
+                + " REPLICA IDENTITY FULL, and dump again"
             : "the log lacks the changes of " + name + ", which is unlogged, temporary or foreign");
   }
 

@@ -27,13 +27,16 @@ import org.opsched.view.value.Type;
 
 /** Translates the entries of FROM. */
 final class FromClause {
-  /** Some rows, and the names that they bring into reach. Each field is a variable. A join has no order. */
+  /**
+   * Some rows, and the names that they bring into reach. Each field is a variable. A join has no
+   * order.
+   */
   record Entry(Rel rel, List<Range> ranges, List<Field> fields, List<Output.Sort> order) {
     static final Entry NONE = new Entry(new Rel.Unit(), List.of(), List.of());
 
     Entry(Rel rel, List<Range> ranges, List<Field> fields) {
- this(rel, ranges, fields, List.of());
- }
+      this(rel, ranges, fields, List.of());
+    }
 
     Entry and(Entry other) {
       return new Entry(
@@ -55,8 +58,8 @@ final class FromClause {
 
   Entry bind(List<From> entries) {
     if (entries.size() == 1) {
- return bind(entries.get(0), Entry.NONE);
- }
+      return bind(entries.get(0), Entry.NONE);
+    }
     Entry all = Entry.NONE;
     for (From from : entries) {
       all = all.and(bind(from, all));
@@ -81,7 +84,8 @@ final class FromClause {
       List<Field> fields = Field.renamed(entry.fields, aliased.columns());
       List<Integer> key =
           aliased.from() instanceof Named ? entry.ranges.get(0).primaryKey() : List.of();
-      return new Entry(entry.rel, List.of(new Range("", aliased.alias(), fields, key)), fields, entry.order);
+      return new Entry(
+          entry.rel, List.of(new Range("", aliased.alias(), fields, key)), fields, entry.order);
     }
     return joined((Joined) from, before);
   }
@@ -109,7 +113,10 @@ final class FromClause {
     }
     String schema = path.size() > 1 ? path.get(path.size() - 2).name() : "";
     return new Entry(
-        rows.rel(), List.of(new Range(schema, name, rows.fields(), key)), rows.fields(), rows.order());
+        rows.rel(),
+        List.of(new Range(schema, name, rows.fields(), key)),
+        rows.fields(),
+        rows.order());
   }
 
   private Output scan(TableDeclaration declaration, Table table) {
@@ -122,8 +129,8 @@ final class FromClause {
     }
     Rel scan =
         new Rel.Scan(table, fields.stream().map(Field::value).map(Context::variableOf).toList());
-    Expressions stored =
-        new Expressions(
+    ExpressionBinder stored =
+        new ExpressionBinder(
             context, Scope.EMPTY.inner(List.of(), List.copyOf(fields)), "a generated column");
     Map<Integer, Expr> generated = new LinkedHashMap<>();
     for (int place = 0; place < fields.size(); place++) {
@@ -143,7 +150,7 @@ final class FromClause {
   /**
    * A formula that is not supported leaves the stored column, which is a fault only if it is read.
    */
-  private Typed generate(TableDeclaration.Column column, Type type, Expressions stored) {
+  private Typed generate(TableDeclaration.Column column, Type type, ExpressionBinder stored) {
     try {
       return context.casts.cast(stored.bind(column.formula().orElseThrow()), type, List.of());
     } catch (InvalidInputException e) {
@@ -156,8 +163,8 @@ final class FromClause {
     Entry left = bind(join.left(), before);
     Entry right = bind(join.right(), join.keepsRight() ? before : before.and(left));
     Entry both = left.and(right);
-    Expressions on =
-        new Expressions(context, outer.inner(both.ranges, both.fields), "a join's condition");
+    ExpressionBinder on =
+        new ExpressionBinder(context, outer.inner(both.ranges, both.fields), "a join's condition");
     Node condition = join.on();
     Rel test = condition == null ? new Rel.Unit() : on.filter(condition);
     List<Field> fields = new ArrayList<>();

@@ -15,7 +15,7 @@ import org.opsched.view.model.Select;
 import org.opsched.view.syntax.Node;
 import org.opsched.view.syntax.Node.Call;
 import org.opsched.view.syntax.Token;
-import org.opsched.view.typing.Aggregates;
+import org.opsched.view.typing.AggregateFunctions;
 import org.opsched.view.typing.Typed;
 
 /** The keys and aggregates of one SELECT, and the check that it reads nothing else of its rows. */
@@ -68,7 +68,7 @@ final class Grouping {
     if (call.arguments().size() != 1) {
       throw at.error(call.name() + " takes one argument");
     }
-    Expressions inside = new Expressions(context, scope, "another aggregate");
+    ExpressionBinder inside = new ExpressionBinder(context, scope, "another aggregate");
     Node written = call.arguments().get(0);
     boolean star =
         written instanceof Node.Star all && all.table().isEmpty() && call.name().equals("count");
@@ -87,13 +87,14 @@ final class Grouping {
                         Expr.Literal.NULL));
     Optional<Rel> subQueries = inside.takeSubQueries();
     Set<Integer> read =
-        context.variables.freeIn(new Rel.Filter(subQueries.orElse(new Rel.Unit()), argument.expr()));
+        context.variables.freeIn(
+            new Rel.Filter(subQueries.orElse(new Rel.Unit()), argument.expr()));
     if (!read.isEmpty() && Collections.disjoint(read, own)) {
       throw at.unsupported("an aggregate that reads only columns of an outer query");
     }
     subQueries.ifPresent(this::join);
-    Aggregates typing =
-        new Aggregates(
+    AggregateFunctions typing =
+        new AggregateFunctions(
             context.functions,
             wanted ->
                 aggregates.computeIfAbsent(wanted, unused -> context.newVariable(call.name())));

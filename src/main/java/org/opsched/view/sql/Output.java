@@ -1,10 +1,10 @@
 package org.opsched.view.sql;
-import java.util.function.Function;
-import java.util.ArrayList;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.opsched.view.algebra.Rel;
 import org.opsched.view.model.Expr;
 import org.opsched.view.syntax.Token;
@@ -46,7 +46,12 @@ record Output(Rel rel, List<Field> fields, List<Sort> order, long offset, long l
 
   private Output withVariables(Context context, Function<Map<Integer, Expr>, Rel> extend) {
     Map<Integer, Expr> definitions = new LinkedHashMap<>();
-    List<Field> columns = fields.stream().map(field -> field.with(context.define(context.casts.known(field.value()), definitions))).toList();
+    List<Field> columns =
+        fields.stream()
+            .map(
+                field ->
+                    field.with(context.define(context.casts.known(field.value()), definitions)))
+            .toList();
     List<Sort> sorts = new ArrayList<>();
     for (Sort sort : order) {
       int shown = values().indexOf(sort.key);

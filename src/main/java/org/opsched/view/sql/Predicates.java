@@ -25,10 +25,10 @@ final class Predicates {
           "\\G\\s*+(?:\"(?<quoted>[^\"\\\\]*+)\"|(?<plain>[^\"\\\\{},]++))\\s*+(?:,|$)");
 
   private final Context context;
-  private final Expressions expressions;
-  private final SubQueries subQueries;
+  private final ExpressionBinder expressions;
+  private final SubQueryBinder subQueries;
 
-  Predicates(Context context, Expressions expressions, SubQueries subQueries) {
+  Predicates(Context context, ExpressionBinder expressions, SubQueryBinder subQueries) {
     this.context = context;
     this.expressions = expressions;
     this.subQueries = subQueries;
@@ -46,8 +46,13 @@ final class Predicates {
     } else if (left.size() > 1 && operator.matches("[<>]=?")) {
       List<Typed> first = left.subList(0, 1);
       List<Typed> second = right.subList(0, 1);
-      Expr rest = compare(at, operator, left.subList(1, left.size()), right.subList(1, left.size()));
-      return Expr.call(Operation.IF, compare(at, "=", first, second), rest, compare(at, operator, first, second));
+      Expr rest =
+          compare(at, operator, left.subList(1, left.size()), right.subList(1, left.size()));
+      return Expr.call(
+          Operation.IF,
+          compare(at, "=", first, second),
+          rest,
+          compare(at, operator, first, second));
     } else if (left.size() > 1 && !List.of("=", "<>", "SAME").contains(operator)) {
       throw at.unsupported("comparing rows by " + operator);
     }

@@ -2,9 +2,7 @@ package org.opsched.view.sql;
 
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.opsched.view.algebra.Rel;
@@ -46,7 +44,7 @@ final class Queries {
   }
 
   private Output row(List<Node> values, Scope scope) {
-    Expressions expressions = new Expressions(context, scope, "VALUES");
+    ExpressionBinder expressions = new ExpressionBinder(context, scope, "VALUES");
     List<Field> fields = new ArrayList<>();
     for (Typed value : expressions.bindAll(values)) {
       String name = "column" + (fields.size() + 1);
@@ -59,9 +57,7 @@ final class Queries {
     Scope scope = outer;
     for (With with : query.with()) {
       Output rows = bind(with.query(), scope).unlimited(with.name()).asTable(context);
-      scope =
-          scope.with(
-              with.name(), rows.renamed(with.columns()));
+      scope = scope.with(with.name(), rows.renamed(with.columns()));
     }
     Output rows =
         query.body() instanceof Block block
@@ -95,7 +91,7 @@ final class Queries {
     if (node == null) {
       return otherwise;
     }
-    Typed given = new Expressions(context, Scope.EMPTY, "LIMIT or OFFSET").bind(node);
+    Typed given = new ExpressionBinder(context, Scope.EMPTY, "LIMIT or OFFSET").bind(node);
     Typed count = node.at().locate(() -> context.casts.cast(given, Type.BIGINT, List.of()));
     if (count.expr() instanceof Expr.Literal literal
         && literal.value() instanceof BigDecimal rows
@@ -117,7 +113,11 @@ final class Queries {
     }
     context.views.put(view, Optional.empty());
     Output result =
-        context.catalog.within(view, () -> bind(QueryGrammar.queryIn(view.query()), Scope.EMPTY)).asTable(context).renamed(view.columns());
+        context
+            .catalog
+            .within(view, () -> bind(QueryGrammar.queryIn(view.query()), Scope.EMPTY))
+            .asTable(context)
+            .renamed(view.columns());
     context.views.put(view, Optional.of(result));
     return result;
   }

@@ -40,7 +40,10 @@ final class SelectBlock {
     scope = outer.inner(from.ranges(), from.fields());
     inherited = from.order();
     Node where = block.where();
-    Rel test = where == null ? new Rel.Unit() : new Expressions(context, scope, "WHERE").filter(where);
+    Rel test =
+        where == null
+            ? new Rel.Unit()
+            : new ExpressionBinder(context, scope, "WHERE").filter(where);
     grouping = new Grouping(context, scope, new Rel.Join(from.rel(), test));
     block.items().forEach(this::addColumns);
     block.groupBy().stream()
@@ -71,7 +74,7 @@ final class SelectBlock {
 
   /** A bare name is first a column of this FROM, then one of the result, and then an outer one. */
   private void addKey(Node key) {
-    Expressions expressions = new Expressions(context, scope, "GROUP BY");
+    ExpressionBinder expressions = new ExpressionBinder(context, scope, "GROUP BY");
     boolean input =
         key instanceof Node.Name name
             && name.path().size() == 1
@@ -90,14 +93,14 @@ final class SelectBlock {
     grouping.addKey(Context.keyOf(value, key.at()));
   }
 
-  private static Typed valueOf(Column column, Expressions expressions) {
+  private static Typed valueOf(Column column, ExpressionBinder expressions) {
     return column.value != null
         ? column.value
         : expressions.bind(Objects.requireNonNull(column.node));
   }
 
   Output bind(List<SortItem> order) {
-    Expressions expressions = new Expressions(context, scope, "this query");
+    ExpressionBinder expressions = new ExpressionBinder(context, scope, "this query");
     expressions.readGroups(grouping::aggregate, grouping::byKeys);
     List<Field> fields =
         columns.stream()
@@ -127,7 +130,8 @@ final class SelectBlock {
               .map(Typed::expr)
               .toList();
       Set<Integer> read = Variables.in(shown);
-      read.addAll(context.variables.freeIn(new Rel.Filter(subQueries.orElse(new Rel.Unit()), having)));
+      read.addAll(
+          context.variables.freeIn(new Rel.Filter(subQueries.orElse(new Rel.Unit()), having)));
       rel = grouping.groups(read, subQueries.isPresent() ? Expr.Literal.TRUE : having, block.at());
     } else if (order.isEmpty() && !block.distinct()) {
       sorts.addAll(inherited);

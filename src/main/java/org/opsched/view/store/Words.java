@@ -86,7 +86,7 @@ public final class Words {
   }
 
   private long ofMoment(Object moment, Instant instant, int tag) {
- long seconds = instant.getEpochSecond();
+    long seconds = instant.getEpochSecond();
     return Math.abs(seconds) < DIGITS_LIMIT / MICROS_PER_SECOND
         ? (seconds * MICROS_PER_SECOND + instant.getNano() / 1000) << TAG_BITS | tag
         : list(moment);

@@ -1,15 +1,15 @@
 package org.opsched.view.typing;
-import java.util.stream.IntStream;
-import java.time.LocalDateTime;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 import org.opsched.view.model.Expr;
@@ -129,7 +129,9 @@ public final class Casts {
     int[] distinct = types.stream().mapToInt(modifier).distinct().toArray();
     // A float that is binary in any branch is so in all.
     boolean floats = types.stream().allMatch(type -> type.kind() == Kind.FLOAT);
-    return distinct.length == 1 ? distinct[0] : floats ? IntStream.of(distinct).filter(it -> it > 0).max().orElse(otherwise) : otherwise;
+    return distinct.length == 1
+        ? distinct[0]
+        : floats ? IntStream.of(distinct).filter(it -> it > 0).max().orElse(otherwise) : otherwise;
   }
 
   /** A literal whose use gives it no type is a text. */
@@ -202,7 +204,10 @@ public final class Casts {
       throw unsupported(to.name());
     }
     // A date drops the time of its literal.
-    Object value = to.kind() == Kind.DATE && text.contains(":") ? ((LocalDateTime) Type.of(Kind.TIMESTAMP).admit(text, zone)).toLocalDate() : to.admit(text, zone);
+    Object value =
+        to.kind() == Kind.DATE && text.contains(":")
+            ? ((LocalDateTime) Type.of(Kind.TIMESTAMP).admit(text, zone)).toLocalDate()
+            : to.admit(text, zone);
     Type type =
         switch (to.kind()) {
           case NUMERIC -> to.with(Type.NONE, Math.max(0, Numbers.read(text).scale()));

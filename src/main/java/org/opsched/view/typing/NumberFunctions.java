@@ -1,12 +1,12 @@
 package org.opsched.view.typing;
-import java.util.function.DoubleBinaryOperator;
-import com.fasterxml.jackson.core.io.NumberOutput;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
 import java.util.function.UnaryOperator;
 import org.opsched.view.model.Expr;
@@ -60,10 +60,32 @@ final class NumberFunctions {
 
   private static void addArithmetic(Functions functions, Kind kind) {
     String two = "(" + kind + ", " + kind + ")";
-    functions.add("+" + two, orInBinary("+", Double::sum, binary((left, right) -> Expr.call(Operation.ADD, left, right), Math::max)));
-    functions.add("-" + two, orInBinary("-", (left, right) -> left - right, binary((left, right) -> Expr.call(Operation.SUBTRACT, left, right), Math::max)));
-    functions.add("*" + two, orInBinary("*", (left, right) -> left * right, binary((left, right) -> Expr.call(Operation.MULTIPLY, left, right), Integer::sum)));
-    functions.add("/" + two, orInBinary("/", (left, right) -> left / right, binary(kind.isWhole() ? WHOLE_QUOTIENT::call : QUOTIENT::call, (left, right) -> Type.NONE)));
+    functions.add(
+        "+" + two,
+        orInBinary(
+            "+",
+            Double::sum,
+            binary((left, right) -> Expr.call(Operation.ADD, left, right), Math::max)));
+    functions.add(
+        "-" + two,
+        orInBinary(
+            "-",
+            (left, right) -> left - right,
+            binary((left, right) -> Expr.call(Operation.SUBTRACT, left, right), Math::max)));
+    functions.add(
+        "*" + two,
+        orInBinary(
+            "*",
+            (left, right) -> left * right,
+            binary((left, right) -> Expr.call(Operation.MULTIPLY, left, right), Integer::sum)));
+    functions.add(
+        "/" + two,
+        orInBinary(
+            "/",
+            (left, right) -> left / right,
+            binary(
+                kind.isWhole() ? WHOLE_QUOTIENT::call : QUOTIENT::call,
+                (left, right) -> Type.NONE)));
     if (kind != Kind.FLOAT) {
       functions.add("mod %" + two, binary(REMAINDER::call, Math::max));
     }
@@ -78,13 +100,23 @@ final class NumberFunctions {
    * A quotient of floats cannot be exact, so it and all that is computed from it are rounded as in
    * PostgreSQL. Otherwise a third times 300 would fall short of 100.
    */
-  private static Functions.Builder orInBinary(String symbol, DoubleBinaryOperator operation, Functions.Builder exact) {
+  private static Functions.Builder orInBinary(
+      String symbol, DoubleBinaryOperator operation, Functions.Builder exact) {
     Routine routine =
         new Routine(
             symbol + "(binary)",
-            a -> new BigDecimal(NumberOutput.toString(operation.applyAsDouble(a.number(0).doubleValue(), a.number(1).doubleValue()), true)));
+            a ->
+                new BigDecimal(
+                    NumberOutput.toString(
+                        operation.applyAsDouble(
+                            a.number(0).doubleValue(), a.number(1).doubleValue()),
+                        true)));
     return sides ->
-        sides.stream().anyMatch(side -> side.type().equals(BINARY) || (side.kind() == Kind.FLOAT && symbol.equals("/")))
+        sides.stream()
+                .anyMatch(
+                    side ->
+                        side.type().equals(BINARY)
+                            || (side.kind() == Kind.FLOAT && symbol.equals("/")))
             ? new Typed(routine.call(sides.get(0).expr(), sides.get(1).expr()), BINARY)
             : exact.build(sides);
   }

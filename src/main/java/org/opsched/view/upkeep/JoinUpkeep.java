@@ -45,7 +45,7 @@ public final class JoinUpkeep {
   private final Store result;
   private final Map<Long, Store> optionalViews = new TreeMap<>();
   private final Set<Long> overgrown = new HashSet<>();
-  private final Statement[][] triggers;
+  private final Trigger[][] triggers;
   private final int[] plannedEntries;
 
   /**
@@ -70,7 +70,7 @@ public final class JoinUpkeep {
             .toArray(AtomReader[]::new);
     ownViews = Arrays.stream(atoms).map(AtomReader::newStore).toArray(Store[]::new);
     result = atoms.length == 1 ? ownViews[0] : newStore(graph.all());
-    triggers = new Statement[atoms.length][0];
+    triggers = new Trigger[atoms.length][0];
     plannedEntries = new int[atoms.length];
     thresholds = IntStream.range(0, atoms.length).map(this::thresholdOf).toArray();
   }
@@ -133,7 +133,7 @@ public final class JoinUpkeep {
       beforeResultChange.accept(atom.key);
     }
     ownViews[number].prefetch(atom.key);
-    for (Statement statement : triggers[number]) {
+    for (Trigger statement : triggers[number]) {
       statement.run(atom.key, atom.amounts);
     }
     ownViews[number].add(atom.key, atom.amounts);
@@ -158,7 +158,7 @@ public final class JoinUpkeep {
             LongStream.of(amounts)
                 .map(it -> workspace.words.multiply(it, Words.MINUS_ONE))
                 .toArray();
-        for (Statement statement : triggers[number]) {
+        for (Trigger statement : triggers[number]) {
           if (!statement.slide(thresholds[number], oldKey, atom.key, amounts, negated)) {
             statement.run(oldKey, negated);
             statement.run(atom.key, amounts);
@@ -195,7 +195,7 @@ public final class JoinUpkeep {
   /** Stops maintaining all but the atoms' own views. */
   void suspend() {
     choice = null;
-    Arrays.fill(triggers, new Statement[0]);
+    Arrays.fill(triggers, new Trigger[0]);
     optionalViews.values().forEach(Store::clear);
     optionalViews.clear();
   }
@@ -292,7 +292,7 @@ public final class JoinUpkeep {
     Store source = ownViews[atom];
     Store target = storeOf(view);
     long room = view == graph.all() ? Long.MAX_VALUE : workspace.memoryLimit - workspace.bytes();
-    Statement statement = compile(view, atom, chosen);
+    Trigger statement = compile(view, atom, chosen);
     forEachEntry(
         source,
         (key, amounts) -> {
@@ -307,7 +307,7 @@ public final class JoinUpkeep {
     return true;
   }
 
-  private static void forEachEntry(Store store, Statement.Sink action) {
+  private static void forEachEntry(Store store, Trigger.Sink action) {
     long[] key = new long[store.keyWidth()];
     long[] amounts = new long[store.sums()];
     store.forEach(
@@ -324,13 +324,13 @@ public final class JoinUpkeep {
           chosen.targets().stream()
               .filter(view -> chosen.changes(atom) && (view >> atom & 1) == 1)
               .map(view -> compile(view, atom, chosen))
-              .toArray(Statement[]::new);
+              .toArray(Trigger[]::new);
     }
   }
 
-  private Statement compile(long view, int atom, Choice chosen) {
-    Statement.Sink target = view == graph.all() ? this::addToResult : storeOf(view)::add;
-    return new Statement(
+  private Trigger compile(long view, int atom, Choice chosen) {
+    Trigger.Sink target = view == graph.all() ? this::addToResult : storeOf(view)::add;
+    return new Trigger(
         graph, view, atom, chosen.delta(view, atom), this::storeOf, target, workspace.words);
   }
 

@@ -3,7 +3,6 @@ package org.opsched.view.upkeep;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.opsched.view.model.Select;
 import org.opsched.view.upkeep.SelectUpkeep.Copies;
 

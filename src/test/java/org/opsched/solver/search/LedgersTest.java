@@ -27,7 +27,7 @@ class LedgersTest {
     } catch (NoSolutionException e) {
       return;
     }
-    Placement placement = new Placement(instance, GreedyPacking.pack(instance, null));
+    Assignment placement = new Assignment(instance, GreedyPacking.pack(instance, null));
     double scale = 1 + (double) placement.responseTime();
     Energy energy = new SoftMaximum(0, scale, scale);
     energy.startEpoch(0, 2, placement.load, placement.responseTime());

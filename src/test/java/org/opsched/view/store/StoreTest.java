@@ -95,7 +95,8 @@ class StoreTest {
   private static void checkRange(
       Store store,
       Words words,
-      long[] group, NavigableMap<Object, Long> counts,
+      long[] group,
+      NavigableMap<Object, Long> counts,
       Object low,
       Object high,
       Random random) {

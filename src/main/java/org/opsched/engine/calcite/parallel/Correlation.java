@@ -64,7 +64,7 @@ final class Correlation {
       return true;
     }
     dependent.add(node);
-    return (Rules.isCalcites(node) || node.getClass() == Uncollect.class)
+    return (NodeRules.isCalcites(node) || node.getClass() == Uncollect.class)
         && Logical.takesOtherInputs(node)
         && !(node instanceof Exchange
             || node instanceof TableModify

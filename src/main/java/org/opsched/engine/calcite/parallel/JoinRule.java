@@ -40,7 +40,8 @@ public final class JoinRule {
     pairs =
         join.analyzeCondition().pairs().stream()
             .filter(
-                pair -> Rules.hashAlike(join.getLeft(), pair.source, join.getRight(), pair.target))
+                pair ->
+                    NodeRules.hashAlike(join.getLeft(), pair.source, join.getRight(), pair.target))
             .toList();
   }
 

@@ -66,7 +66,7 @@ final class Logical {
         && (type == null || !type.name().equals("LEFT_MARK"))
         && (node.getConvention() == null
             || node.getConvention() == Convention.NONE
-            || (Rules.isCalcites(node)
+            || (NodeRules.isCalcites(node)
                 && Stream.of(
                         TableScan.class,
                         Values.class,
@@ -86,7 +86,7 @@ final class Logical {
   }
 
   static RelNode over(RelNode node, List<RelNode> inputs) {
-    if (!Rules.isCalcites(node)) {
+    if (!NodeRules.isCalcites(node)) {
       return node.copy(node.getTraitSet(), inputs);
     }
     RelOptCluster cluster = node.getCluster();

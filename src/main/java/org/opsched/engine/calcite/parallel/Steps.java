@@ -89,7 +89,7 @@ final class Steps {
   }
 
   private Step open(RelNode node, boolean seen) {
-    boolean calcites = Rules.isCalcites(node);
+    boolean calcites = NodeRules.isCalcites(node);
     if (calcites && node instanceof Exchange exchange) {
       return exchange instanceof SortExchange merge
           ? sort(
@@ -142,7 +142,7 @@ final class Steps {
   }
 
   private Step plain(RelNode node, boolean seen, boolean passesOrder) {
-    boolean calcites = Rules.isCalcites(node);
+    boolean calcites = NodeRules.isCalcites(node);
     boolean blind =
         calcites
             && (node instanceof Join
@@ -151,7 +151,8 @@ final class Steps {
                 || (passesOrder && !seen && Expressions.partitions(node).isEmpty()));
     List<Step> inputs = node.getInputs().stream().map(input -> of(input, !blind)).toList();
     boolean inOrder = inputs.stream().anyMatch(input -> input.isOrdered);
-    Step step = Step.of(node, inputs, inOrder ? Way.serialOr() : Rules.of(node), Step.Role.WHOLE);
+    Step step =
+        Step.of(node, inputs, inOrder ? Way.serialOr() : NodeRules.of(node), Step.Role.WHOLE);
     step.isOrdered = seen && ((passesOrder && inOrder) || !calcites || node instanceof Values);
     step.isRepeatable =
         (blind || node.getInputs().isEmpty() || passesOrder)
@@ -171,11 +172,11 @@ final class Steps {
             top -> {
               Aggregate last = (Aggregate) top.getInput();
               Aggregate first = (Aggregate) last.getInput();
-              Way local = Way.unary(Need.SPLIT, spread -> Rules.grouped(spread, first));
+              Way local = Way.unary(Need.SPLIT, spread -> NodeRules.grouped(spread, first));
               Step partial =
                   Step.of(first, List.of(input), offered -> List.of(local), Step.Role.PARTIAL);
-              Step whole = Step.of(last, List.of(partial), Rules.of(last), Step.Role.FINAL);
-              alternatives.add(Step.of(top, List.of(whole), Rules.of(top), Step.Role.WHOLE));
+              Step whole = Step.of(last, List.of(partial), NodeRules.of(last), Step.Role.FINAL);
+              alternatives.add(Step.of(top, List.of(whole), NodeRules.of(top), Step.Role.WHOLE));
             });
     if (!isLate.getAsBoolean()) {
       Stream.of(

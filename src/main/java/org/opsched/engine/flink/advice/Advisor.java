@@ -35,7 +35,7 @@ public final class Advisor {
   private final Profile profile;
   private final Options options;
   private final Wiring wiring;
-  private final Rules rules;
+  private final Restrictions rules;
   private final Forecast present;
   private final double margin;
 
@@ -45,7 +45,7 @@ public final class Advisor {
     this.options = options;
     wiring = new Wiring(profile.job());
     requirePlaceable();
-    rules = new Rules(profile, wiring, options.consent());
+    rules = new Restrictions(profile, wiring, options.consent());
     present = Forecast.asDeployed(profile, profile, profile.machines());
     margin = MODEL_ERROR + 2 * profile.noise();
   }
@@ -92,7 +92,7 @@ public final class Advisor {
       throw new InvalidInputException("the rate must be above 0");
     }
     return advise(
-        whole(new Sizing(profile, machines -> glance(whole(machines))).fewest(rate)), rate);
+        whole(new MachineCount(profile, machines -> glance(whole(machines))).fewest(rate)), rate);
   }
 
   private Dealing dealing() {
@@ -104,7 +104,7 @@ public final class Advisor {
   }
 
   private double glance(Fleet fleet) {
-    return throughput(new Search(profile, wiring, rules, fleet).glance());
+    return throughput(new AdviceSearch(profile, wiring, rules, fleet).glance());
   }
 
   private static double throughput(Optional<Outcome> outcome) {
@@ -112,12 +112,12 @@ public final class Advisor {
   }
 
   private Advice advise(Fleet fleet, double rate) {
-    Search search = new Search(profile, wiring, rules, fleet);
+    AdviceSearch search = new AdviceSearch(profile, wiring, rules, fleet);
     Optional<Outcome> uniform = search.uniform();
     Optional<Outcome> placed = search.best();
     if (throughput(placed) < rate) {
       // The short search that sized the cluster may have been luckier.
-      Optional<Outcome> sized = new Search(profile, wiring, rules, fleet).glance();
+      Optional<Outcome> sized = new AdviceSearch(profile, wiring, rules, fleet).glance();
       placed = throughput(sized) >= rate ? sized : placed;
     }
     double best = throughput(placed);

@@ -7,8 +7,8 @@ import org.opsched.engine.flink.job.Profile;
 import org.opsched.engine.flink.job.Wiring;
 
 /**
- * Bounds the throughput of every deployment that some {@link Rules} allow on some machines, under
- * {@link LoadModel} and however Flink deals the slots out.
+ * Bounds the throughput of every deployment that some {@link Restrictions} allow on some machines,
+ * under {@link LoadModel} and however Flink deals the slots out.
  *
  * <p>Edges are taken to be free, and each operator to be split as well as it may be. Then a subtask
  * takes its time on the fastest core; all work needs all machines; and the k dearest subtasks get
@@ -19,7 +19,7 @@ final class Ceiling {
   private Ceiling() {}
 
   static double throughput(
-      Profile profile, Wiring wiring, Rules rules, List<Profile.Machine> machines) {
+      Profile profile, Wiring wiring, Restrictions rules, List<Profile.Machine> machines) {
     LoadModel model = new LoadModel(profile, wiring);
     Shares shares = new Shares(profile, wiring);
     double fastestCore =

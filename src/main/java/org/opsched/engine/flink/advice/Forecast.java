@@ -29,8 +29,8 @@ public record Forecast(
       boolean finished = bins[wiring.from[edge]].length == 0 && bins[wiring.to[edge]].length == 0;
       chained[edge] = finished ? wiring.edge(edge).chainable() : seen.edges().get(edge).chained();
     }
-    Layout layout =
-        new Layout(
+    Arrangement layout =
+        new Arrangement(
             bins,
             chained,
             machines.stream().mapToDouble(Profile.Machine::coreSpeed).toArray(),

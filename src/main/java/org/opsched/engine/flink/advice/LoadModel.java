@@ -32,7 +32,7 @@ final class LoadModel {
     sharing = new Shares(profile, wiring);
   }
 
-  Loads loads(Layout layout) {
+  Loads loads(Arrangement layout) {
     double[][] shares = sharing.of(layout.bins());
     int[] heads = new int[wiring.operators];
     int[] dearest = new int[wiring.operators];
@@ -83,7 +83,7 @@ final class LoadModel {
     return profile.operators().get(operator).cost() * broadcastGrowth(operator, parallelism);
   }
 
-  private double cost(int operator, Layout layout) {
+  private double cost(int operator, Arrangement layout) {
     double cost = ownCost(operator, layout.bins()[operator].length);
     for (int edge : wiring.inputs[operator]) {
       cost += layout.chained()[edge] ? 0 : profile.edges().get(edge).read();
@@ -108,7 +108,7 @@ final class LoadModel {
   }
 
   private void addNetwork(
-      int edge, Layout layout, double[][] shares, double[] loads, double[] scratch) {
+      int edge, Arrangement layout, double[][] shares, double[] loads, double[] scratch) {
     int[] from = layout.bins()[wiring.from[edge]];
     int[] to = layout.bins()[wiring.to[edge]];
     double[] written = shares[wiring.from[edge]];

@@ -8,12 +8,12 @@ import org.opsched.work.Rng;
 /** Draws a deployment that differs a little from a given one. */
 final class Moves {
   private final Wiring wiring;
-  private final Rules rules;
+  private final Restrictions rules;
   private final int[] sizes;
   private final int[] namedSites;
   private final Rng random;
 
-  Moves(Wiring wiring, Rules rules, Predictor predictor, int[] sizes, Rng random) {
+  Moves(Wiring wiring, Restrictions rules, Predictor predictor, int[] sizes, Rng random) {
     this.wiring = wiring;
     this.rules = rules;
     this.sizes = sizes;

@@ -163,7 +163,7 @@ final class Predictor {
           period * (1 + SIMPLICITY * clutter + (slotCount() > fleet.spareSlots() ? FAILOVER : 0));
     }
 
-    private Layout layout() {
+    private Arrangement layout() {
       int[][] bins = new int[wiring.operators][];
       Map<Long, int[]> alike = new HashMap<>();
       for (int operator = 0; operator < bins.length; operator++) {
@@ -183,7 +183,7 @@ final class Predictor {
       double[] coreSpeeds = new double[machines.size() + slots.spread + slots.apart];
       Arrays.setAll(
           coreSpeeds, bin -> bin < machines.size() ? machines.get(bin).coreSpeed() : slowestCore);
-      return new Layout(bins, chained, coreSpeeds, nearness);
+      return new Arrangement(bins, chained, coreSpeeds, nearness);
     }
 
     /** Entry k is the load of a pool's k heaviest slots. */

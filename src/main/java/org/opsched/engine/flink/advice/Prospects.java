@@ -42,8 +42,8 @@ final class Prospects {
       if (rate > 0 && toBeat >= rate) {
         break;
       }
-      Rules rules =
-          new Rules(profile, wiring, given.and(new Consent(operators, rebalance, Map.of())));
+      Restrictions rules =
+          new Restrictions(profile, wiring, given.and(new Consent(operators, rebalance, Map.of())));
       Optional<Advice.Offer> offer = better(rules, fleet, toBeat).map(found -> offer(rules, found));
       if (offer.isPresent() && !offer.get().rescale().isEmpty()) {
         offers.add(offer.get());
@@ -53,7 +53,7 @@ final class Prospects {
     return offers;
   }
 
-  private Advice.Offer offer(Rules rules, Outcome outcome) {
+  private Advice.Offer offer(Restrictions rules, Outcome outcome) {
     Map<String, Integer> rescaled = new LinkedHashMap<>();
     int[] parallelism = outcome.deployment.parallelism;
     IntStream.range(0, wiring.operators)
@@ -91,7 +91,7 @@ final class Prospects {
   }
 
   private void suggest(String step, Fleet other, double reached, List<String> notes) {
-    better(new Rules(profile, wiring, given), other, reached)
+    better(new Restrictions(profile, wiring, given), other, reached)
         .ifPresent(
             outcome ->
                 notes.add(
@@ -99,11 +99,11 @@ final class Prospects {
                         Locale.ROOT, "%s would give %,.0f records/s", step, outcome.throughput())));
   }
 
-  private Optional<Outcome> better(Rules rules, Fleet other, double reached) {
+  private Optional<Outcome> better(Restrictions rules, Fleet other, double reached) {
     double worthwhile = reached * (1 + margin);
     return Ceiling.throughput(profile, wiring, rules, other.machines()) <= worthwhile
         ? Optional.empty()
-        : new Search(profile, wiring, rules, other)
+        : new AdviceSearch(profile, wiring, rules, other)
             .glance()
             .filter(outcome -> outcome.throughput() > worthwhile);
   }

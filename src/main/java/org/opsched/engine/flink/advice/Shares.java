@@ -69,7 +69,7 @@ final class Shares {
   }
 
   /** Returns for each operator a share that its busiest subtask has in every allowed deployment. */
-  double[] leastOfBusiest(Rules rules, int slots) {
+  double[] leastOfBusiest(Restrictions rules, int slots) {
     double[] least = new double[wiring.operators];
     boolean[] asMeasured = new boolean[wiring.operators];
     for (int operator = 0; operator < wiring.operators; operator++) {

@@ -23,12 +23,12 @@ final class Starts {
 
   private final Profile profile;
   private final Wiring wiring;
-  private final Rules rules;
+  private final Restrictions rules;
   private final Predictor predictor;
   private final int[] fastestFirst;
   private final double scale;
 
-  Starts(Profile profile, Wiring wiring, Rules rules, Predictor predictor) {
+  Starts(Profile profile, Wiring wiring, Restrictions rules, Predictor predictor) {
     this.profile = profile;
     this.wiring = wiring;
     this.rules = rules;

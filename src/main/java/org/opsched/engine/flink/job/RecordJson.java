@@ -15,7 +15,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.StringReader;
 import java.util.stream.Collectors;
-import java.util.stream.StreamSupport;
 import org.opsched.InvalidInputException;
 import org.opsched.text.Json;
 import org.opsched.text.TextInput;
@@ -25,7 +24,7 @@ import org.opsched.text.TextInput;
  * unless it is newer than version 1 of its file.
  */
 public final class RecordJson {
-  private static final int LINE_WIDTH = 120;
+
   private static final ObjectMapper MAPPER =
       JsonMapper.builder(Json.FACTORY.copy())
           .defaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
@@ -81,38 +80,8 @@ public final class RecordJson {
     }
   }
 
-  /** Returns text for people and for diffs: a value that fits a line stays on one. */
+  /** Returns text for people and for diffs. */
   static String format(JsonNode tree) {
-    return format(tree, "") + "\n";
-  }
-
-  private static String format(JsonNode value, String indent) {
-    String line = join(value, "", " ", "");
-    boolean numbers = value.isArray() && value.path(0).isNumber();
-    if (!value.isContainerNode() || numbers || indent.length() + line.length() <= LINE_WIDTH) {
-      return line;
-    }
-    return join(value, indent + "  ", "\n" + indent + "  ", "\n" + indent);
-  }
-
-  private static String join(JsonNode value, String indent, String gap, String last) {
-    if (!value.isContainerNode()) {
-      return value.toString();
-    }
-    String first = last.isEmpty() ? "" : gap;
-    if (value.isArray()) {
-      return StreamSupport.stream(value.spliterator(), false)
-          .map(element -> last.isEmpty() ? join(element, "", " ", "") : format(element, indent))
-          .collect(Collectors.joining("," + gap, "[" + first, last + "]"));
-    }
-    return value.properties().stream()
-        .map(
-            field ->
-                MAPPER.getNodeFactory().textNode(field.getKey())
-                    + ": "
-                    + (last.isEmpty()
-                        ? join(field.getValue(), "", " ", "")
-                        : format(field.getValue(), indent)))
-        .collect(Collectors.joining("," + gap, "{" + first, last + "}"));
+    return tree.toPrettyString() + "\n";
   }
 }

@@ -24,8 +24,8 @@ class SearchTest {
   private static final int OPERATORS = 3;
 
   /** Vouches for nothing, for every operator, or for every edge too. */
-  private static Rules rules(Profile profile, Wiring wiring, int trust) {
-    return new Rules(
+  private static Restrictions rules(Profile profile, Wiring wiring, int trust) {
+    return new Restrictions(
         profile,
         wiring,
         new Consent(
@@ -39,7 +39,7 @@ class SearchTest {
       @ForAll long seed, @ForAll @IntRange(max = 2) int trust, @ForAll boolean booked) {
     Profile profile = Profiles.random(seed, OPERATORS, 2);
     Wiring wiring = new Wiring(profile.job());
-    Rules rules = rules(profile, wiring, trust);
+    Restrictions rules = rules(profile, wiring, trust);
     Fleet fleet = new Fleet(profile.machines(), booked ? Dealing.BOOKED : Dealing.BALANCED, 99);
     Predictor predictor = new Predictor(profile, wiring, fleet);
     int[] sites = fleet.canPinTo(0) ? new int[] {0, 1, 2, -1, -2} : new int[] {0, 1, 2};
@@ -62,7 +62,7 @@ class SearchTest {
                 best, predictor.predict(deployment).map(outcome -> outcome.period).orElse(best));
       }
     }
-    assertThat(new Search(profile, wiring, rules, fleet).best().orElseThrow().period)
+    assertThat(new AdviceSearch(profile, wiring, rules, fleet).best().orElseThrow().period)
         .isBetween(0.0, 1.03 * best);
     assertThat(Ceiling.throughput(profile, wiring, rules, profile.machines()) * (1 + 1e-9))
         .isGreaterThanOrEqualTo(1e6 / best)
@@ -75,7 +75,7 @@ class SearchTest {
   void noWayOfDealingTheSlotsIsSlowerThanPredicted(@ForAll long seed) {
     Profile profile = Profiles.random(seed, 5, 4);
     Wiring wiring = new Wiring(profile.job());
-    Rules rules = rules(profile, wiring, 2);
+    Restrictions rules = rules(profile, wiring, 2);
     Predictor predictor =
         new Predictor(profile, wiring, new Fleet(profile.machines(), Dealing.BOOKED, 99));
     Rng random = new Rng(seed);
@@ -123,7 +123,7 @@ class SearchTest {
     Arrays.fill(together, 1);
     double[] loads =
         new LoadModel(profile, wiring)
-            .loads(new Layout(bins, chained, new double[] {1, 1, 1, 1}, together))
+            .loads(new Arrangement(bins, chained, new double[] {1, 1, 1, 1}, together))
             .bins();
     for (int machine = 0; machine < 4; machine++) {
       assertThat(taken[machine])

@@ -21,7 +21,7 @@ import org.opsched.view.store.Words;
  * Applies a change of one atom to one view. It is a chain of nested loops, each of which sets some
  * variables, multiplies the view's sums by what it has read, and runs the next.
  */
-final class Statement {
+final class Trigger {
   /** Takes additions to a view. */
   interface Sink {
     void add(long[] key, long[] amounts);
@@ -53,7 +53,7 @@ final class Statement {
 
   private long tighterValue;
 
-  Statement(
+  Trigger(
       Hypergraph graph,
       long view,
       int atom,

@@ -17,13 +17,13 @@ import org.opsched.view.syntax.Node.Quantified;
 import org.opsched.view.syntax.Node.SubQuery;
 import org.opsched.view.syntax.Token;
 import org.opsched.view.syntax.TypeName;
-import org.opsched.view.typing.Aggregates;
+import org.opsched.view.typing.AggregateFunctions;
 import org.opsched.view.typing.Comparisons;
 import org.opsched.view.typing.Typed;
 import org.opsched.view.value.Type;
 
 /** Translates the expressions of one clause, and collects the sub-queries that they need. */
-final class Expressions {
+final class ExpressionBinder {
   /** Takes the calls of aggregates, where a clause may have them. */
   interface AggregateCalls {
     Typed bind(Call call, boolean distinct, @Nullable Node filter);
@@ -31,16 +31,16 @@ final class Expressions {
 
   private final Context context;
   private final Scope scope;
-  private final SubQueries subQueries;
+  private final SubQueryBinder subQueries;
   private final Predicates predicates;
   private AggregateCalls aggregates;
   private List<Field> aliases = List.of();
   private UnaryOperator<Expr> overGroups = expr -> expr;
 
-  Expressions(Context context, Scope scope, String clause) {
+  ExpressionBinder(Context context, Scope scope, String clause) {
     this.context = context;
     this.scope = scope;
-    subQueries = new SubQueries(context, scope);
+    subQueries = new SubQueryBinder(context, scope);
     predicates = new Predicates(context, this, subQueries);
     aggregates =
         (call, distinct, filter) -> {
@@ -117,7 +117,7 @@ final class Expressions {
     } else if (node instanceof Cast cast) {
       return cast(bind(cast.operand()), cast.type(), cast.operand().at().equals(at));
     } else if (node instanceof Node.Qualified qualified
-        && Aggregates.has(qualified.call().name())) {
+        && AggregateFunctions.has(qualified.call().name())) {
       return aggregates.bind(qualified.call(), qualified.distinct(), qualified.filter());
     } else if (node instanceof Node.Qualified qualified) {
       throw at.unsupported("the aggregate " + qualified.call().name());
@@ -172,7 +172,7 @@ final class Expressions {
       case "now", "random", "clock_timestamp" ->
           throw call.at().unsupported(name + "(), whose value changes while the tables do not,");
       default ->
-          Aggregates.has(name)
+          AggregateFunctions.has(name)
               ? aggregates.bind(call, false, null)
               : function(call.at(), name, bindAll(arguments));
     };

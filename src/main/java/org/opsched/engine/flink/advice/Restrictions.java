@@ -22,7 +22,7 @@ import org.opsched.engine.flink.job.Wiring;
  * the owner vouches for it, and then stays within what {@link Rescaling} allows, what its saved
  * state can reach and, if it is a source, its splits.
  */
-final class Rules {
+final class Restrictions {
   private final Profile profile;
   private final Wiring wiring;
   private final Rescaling rescaling;
@@ -46,7 +46,7 @@ final class Rules {
   /** For each operator, those whose parallelism must change with its own to keep forward edges. */
   final int[][] regions;
 
-  Rules(Profile profile, Wiring wiring, Consent given) {
+  Restrictions(Profile profile, Wiring wiring, Consent given) {
     this.profile = profile;
     this.wiring = wiring;
     Placement running = profile.submission().placement();

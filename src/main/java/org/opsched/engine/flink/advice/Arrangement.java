@@ -9,4 +9,4 @@ package org.opsched.engine.flink.advice;
  * @param nearness for each edge, the chance that two different bins at its ends share a machine
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
-record Layout(int[][] bins, boolean[] chained, double[] coreSpeeds, double[] nearness) {}
+record Arrangement(int[][] bins, boolean[] chained, double[] coreSpeeds, double[] nearness) {}

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 
 /** One explained statement: its plan's nodes in pre-order, and the triggers that it fired. */
-final class Statement {
+final class ExplainedStatement {
   final List<PlanNode> nodes = new ArrayList<>();
   final List<PlanNode> triggers = new ArrayList<>();
 
@@ -18,7 +18,7 @@ final class Statement {
   final PlanNode summary;
 
   /** Reads the nodes, and numbers them from {@code firstNumber}. */
-  Statement(JsonNode json, int firstNumber) {
+  ExplainedStatement(JsonNode json, int firstNumber) {
     record Pending(JsonNode json, @Nullable PlanNode parent) {}
     summary = new PlanNode(json, null, "the statement");
     Deque<Pending> stack = new ArrayDeque<>(List.of(new Pending(json.path("Plan"), null)));

@@ -11,7 +11,7 @@ import org.opsched.view.query.Value;
 import org.opsched.view.query.Variable;
 
 /** A map from tuples to non-zero numbers, with a variable for each column. */
-record Table(List<Variable> columns, Map<List<Constant>, BigDecimal> rows) {
+record StoredView(List<Variable> columns, Map<List<Constant>, BigDecimal> rows) {
   static void addTo(Map<List<Constant>, BigDecimal> rows, List<Constant> key, BigDecimal amount) {
     if (amount.signum() != 0) {
       rows.merge(

@@ -14,12 +14,12 @@ import org.opsched.view.syntax.Node;
 import org.opsched.view.typing.Typed;
 
 /** Writes the sub-queries of expressions as totals, to be joined to the rows that call them. */
-final class SubQueries {
+final class SubQueryBinder {
   private final Context context;
   private final Scope scope;
   private final List<Rel> pending = new ArrayList<>();
 
-  SubQueries(Context context, Scope scope) {
+  SubQueryBinder(Context context, Scope scope) {
     this.context = context;
     this.scope = scope;
   }

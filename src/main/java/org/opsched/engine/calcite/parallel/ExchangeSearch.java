@@ -20,7 +20,7 @@ import org.apache.calcite.rel.core.TableScan;
  * which its rows may lie, as Selinger et al. (SIGMOD 1979) keep one for each interesting order. The
  * time of a plan is the sum of its stages' times. It costs O(1) for each step, at any degree.
  */
-final class Search {
+final class ExchangeSearch {
   private static final int MAX_OPTIONS = 8;
 
   /** What Calcite takes a group to hold if it has no statistics. */
@@ -38,7 +38,7 @@ final class Search {
   private final Map<Step, List<Option>> known = new HashMap<>();
 
   /** {@code finished} has the steps whose rows are there, each as the option that gave them. */
-  Search(Estimates estimates, Workers workers, Map<Step, Option> finished) {
+  ExchangeSearch(Estimates estimates, Workers workers, Map<Step, Option> finished) {
     this.estimates = estimates;
     this.workers = workers;
     this.finished = finished;

@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.Locale;
 
 /** Prints columns, after an empty line. */
-final class Table {
+final class TextTable {
   private final List<String> titles;
   private final List<List<String>> rows = new ArrayList<>();
 
   /** A title that starts with {@code >} is that of a column of numbers. */
-  Table(String... titles) {
+  TextTable(String... titles) {
     this.titles = List.of(titles);
     rows.add(this.titles.stream().map(title -> title.replaceFirst("^>", "")).toList());
   }

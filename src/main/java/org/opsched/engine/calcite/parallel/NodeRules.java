@@ -27,8 +27,8 @@ import org.apache.calcite.util.ImmutableBitSet;
  * For each kind of node, the spreads of its inputs under which its replicas together give just the
  * rows of one serial run. A kind that is not here has one replica.
  */
-public final class Rules {
-  private Rules() {}
+public final class NodeRules {
+  private NodeRules() {}
 
   /** A user's subclass of a join or a filter may mean anything. */
   public static boolean isCalcites(RelNode node) {

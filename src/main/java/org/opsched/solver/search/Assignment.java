@@ -1,6 +1,4 @@
 package org.opsched.solver.search;
-import org.opsched.work.Meter;
-import org.opsched.work.Round;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -9,9 +7,11 @@ import org.opsched.solver.compact.CompactGraph;
 import org.opsched.solver.compact.Instance;
 import org.opsched.solver.compact.Ledger;
 import org.opsched.solver.compact.Rules;
+import org.opsched.work.Meter;
+import org.opsched.work.Round;
 
 /** An assignment under change, with its loads, its boundary and its broken rules kept current. */
-final class Placement {
+final class Assignment {
   final Instance instance;
   final int[] processorOf;
   final long[] load;
@@ -35,12 +35,12 @@ final class Placement {
   private final int[] memberSlot;
 
   /** Takes over an assignment that respects the pins and kinds. */
-  Placement(Instance instance, int[] processorOf) {
+  Assignment(Instance instance, int[] processorOf) {
     this(instance, processorOf, null);
   }
 
   /** Does the same on the threads of a meter. */
-  Placement(Instance instance, int[] processorOf, @Nullable Meter meter) {
+  Assignment(Instance instance, int[] processorOf, @Nullable Meter meter) {
     this.instance = instance;
     this.processorOf = processorOf;
     graph = instance.graph();
@@ -51,10 +51,10 @@ final class Placement {
     members = new IntList[load.length];
     Arrays.setAll(members, processor -> new IntList(4 + graph.size / load.length * 5 / 4));
     if (meter == null) {
- measureCuts(0, graph.size);
- } else {
- Round.overRanges(meter, graph.size, this::measureCuts);
- }
+      measureCuts(0, graph.size);
+    } else {
+      Round.overRanges(meter, graph.size, this::measureCuts);
+    }
     for (int v = 0; v < graph.size; v++) {
       int processor = processorOf[v];
       long cut = cutAt[v];

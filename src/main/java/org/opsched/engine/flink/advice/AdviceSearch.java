@@ -18,7 +18,7 @@ import org.opsched.work.Rng;
  * <p>The result is repeatable and no worse than any start, but is not proven best. The work is
  * bounded by a count of priced subtasks, so a large job gets fewer moves.
  */
-final class Search {
+final class AdviceSearch {
   private static final int ROUNDS = 4;
   private static final int MOVES_PER_OPERATOR = 800;
   private static final double WORK = 4e7;
@@ -32,14 +32,14 @@ final class Search {
   private static final double COLD = 0.001;
   private static final double UNEVENNESS_WEIGHT = 0.5;
 
-  private final Rules rules;
+  private final Restrictions rules;
   private final Predictor predictor;
   private final Starts starts;
   private final Moves moves;
   private final Rng random = new Rng(0);
   private final int operators;
 
-  Search(Profile profile, Wiring wiring, Rules rules, Fleet fleet) {
+  AdviceSearch(Profile profile, Wiring wiring, Restrictions rules, Fleet fleet) {
     this.rules = rules;
     operators = wiring.operators;
     predictor = new Predictor(profile, wiring, fleet);

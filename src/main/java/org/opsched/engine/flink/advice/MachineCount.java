@@ -8,7 +8,7 @@ import org.opsched.engine.flink.job.Profile;
 import org.opsched.engine.flink.job.TaskManager;
 
 /** Finds how many machines reach a rate, by doubling and then bisection. */
-final class Sizing {
+final class MachineCount {
   private static final int MOST_MACHINES = 1024;
 
   /** Doubling the machines for a smaller gain shows that one thread is the limit. */
@@ -17,7 +17,7 @@ final class Sizing {
   private final List<Profile.Machine> fastestFirst;
   private final ToDoubleFunction<List<Profile.Machine>> throughput;
 
-  Sizing(Profile profile, ToDoubleFunction<List<Profile.Machine>> throughput) {
+  MachineCount(Profile profile, ToDoubleFunction<List<Profile.Machine>> throughput) {
     fastestFirst =
         profile.machines().stream()
             .sorted(Comparator.comparingDouble(Profile.Machine::speed).reversed())

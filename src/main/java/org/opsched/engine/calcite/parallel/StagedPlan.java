@@ -23,7 +23,7 @@ import org.apache.calcite.rex.RexUtil;
  * A chosen option with the degree of each of its stages on the real workers. Its nodes are built
  * only by {@link #assemble}, since a plan search needs no more than the time.
  */
-public final class Layout {
+public final class StagedPlan {
   /**
    * A stage as it is assembled.
    *
@@ -53,12 +53,12 @@ public final class Layout {
 
   private final double time;
 
-  private record Finished(Option standIn, Layout layout, int stage) {}
+  private record Finished(Option standIn, StagedPlan layout, int stage) {}
 
   private final List<Part> parts = new ArrayList<>();
   private final List<Option> tops = new ArrayList<>();
 
-  private Layout(
+  private StagedPlan(
       Step root, Option top, Estimates estimates, Workers workers, Map<Step, Finished> finished) {
     this.root = root;
     this.top = top;
@@ -69,7 +69,7 @@ public final class Layout {
   }
 
   /** Plans a tree. Once it is late, the first plan that fits is the answer. */
-  public static Optional<Layout> of(
+  public static Optional<StagedPlan> of(
       RelNode plan, Estimates estimates, Workers workers, BooleanSupplier isLate) {
     return best(Steps.of(plan, isLate), estimates, workers, Map.of(), isLate);
   }
@@ -78,7 +78,7 @@ public final class Layout {
    * The exchanges are chosen for 1, 2, 4 and so on equal workers, and each choice is then priced on
    * the real ones. So more workers have the same choices and more, and none takes longer.
    */
-  private static Optional<Layout> best(
+  private static Optional<StagedPlan> best(
       Step root,
       Estimates estimates,
       Workers workers,
@@ -86,12 +86,13 @@ public final class Layout {
       BooleanSupplier isLate) {
     Map<Step, Option> given = new HashMap<>();
     finished.forEach((step, done) -> given.put(step, done.standIn));
-    Layout best = null;
+    StagedPlan best = null;
     int most = Integer.highestOneBit(workers.mostReplicas());
     for (int count = most; count > 0 && (best == null || !isLate.getAsBoolean()); count /= 2) {
-      Optional<Option> top = new Search(estimates, workers.idealised(count), given).best(root);
+      Optional<Option> top =
+          new ExchangeSearch(estimates, workers.idealised(count), given).best(root);
       if (top.isPresent()) {
-        Layout next = new Layout(root, top.get(), estimates, workers, finished);
+        StagedPlan next = new StagedPlan(root, top.get(), estimates, workers, finished);
         best = next.time < (best == null ? Double.POSITIVE_INFINITY : best.time) ? next : best;
       }
     }
@@ -103,7 +104,8 @@ public final class Layout {
   }
 
   private Workers.Fit fit(Option stage, double traffic) {
-    return workers.fit(Search.ending(stage, traffic, estimates), stage.isParallel(), stage.site());
+    return workers.fit(
+        ExchangeSearch.ending(stage, traffic, estimates), stage.isParallel(), stage.site());
   }
 
   private static double trafficOf(Option exchange) {
@@ -142,7 +144,7 @@ public final class Layout {
   /**
    * Plans again what some assembled stages leave to do. Their rows are where they were computed.
    */
-  public Optional<Layout> after(Set<Integer> stages, Estimates better, BooleanSupplier isLate) {
+  public Optional<StagedPlan> after(Set<Integer> stages, Estimates better, BooleanSupplier isLate) {
     Map<Step, Finished> done = new HashMap<>(finished);
     for (int given : stages) {
       int stage = computing(given);
@@ -198,7 +200,7 @@ public final class Layout {
   }
 
   /** A finished stage keeps its nodes, and takes only the time to send its rows. */
-  private int takeOver(Layout earlier, int stage, double sending) {
+  private int takeOver(StagedPlan earlier, int stage, double sending) {
     Part past = earlier.parts.get(stage);
     for (int known = 0; known < parts.size(); known++) {
       if (parts.get(known).top.equals(past.top)) {
@@ -242,7 +244,7 @@ public final class Layout {
   private static boolean isIdle(RelNode node, List<RelNode> inputs) {
     return node instanceof Project project
         && inputs.size() == 1
-        && Rules.isCalcites(node)
+        && NodeRules.isCalcites(node)
         && RexUtil.isIdentity(project.getProjects(), inputs.get(0).getRowType())
         && project.getRowType().equals(inputs.get(0).getRowType());
   }

@@ -11,7 +11,7 @@ import org.opsched.view.value.Type;
 import org.opsched.view.value.Type.Kind;
 
 /** Types the aggregate functions, and writes each with counts, sums, averages and extremes. */
-public final class Aggregates {
+public final class AggregateFunctions {
   private static final Set<String> NAMES =
       Set.of(
           "count",
@@ -48,7 +48,7 @@ public final class Aggregates {
   private final Function<Select.Aggregate, Expr> variableOf;
 
   /** {@code variableOf} asks for an aggregate, and gives what stands for its value. */
-  public Aggregates(Functions functions, Function<Select.Aggregate, Expr> variableOf) {
+  public AggregateFunctions(Functions functions, Function<Select.Aggregate, Expr> variableOf) {
     this.functions = functions;
     this.variableOf = variableOf;
   }

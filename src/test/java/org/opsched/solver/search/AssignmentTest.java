@@ -21,7 +21,7 @@ import org.opsched.solver.translate.Translation;
 import org.opsched.work.Rng;
 
 /** The incremental loads and prices, against evaluation from scratch. */
-class PlacementTest {
+class AssignmentTest {
   @Property(seed = "1", tries = 400)
   void pieceMovesChangeWhatTheyPredict(@ForAll long seed) {
     Instance instance;
@@ -30,7 +30,7 @@ class PlacementTest {
     } catch (NoSolutionException e) {
       return;
     }
-    Placement placement = new Placement(instance, GreedyPacking.pack(instance, null));
+    Assignment placement = new Assignment(instance, GreedyPacking.pack(instance, null));
     double scale = 1 + (double) placement.responseTime();
     Energy energy = new SoftMaximum(0, scale, scale);
     energy.startEpoch(0, 2, placement.load, placement.responseTime());
@@ -62,7 +62,7 @@ class PlacementTest {
   private static double fromScratch(Energy energy, Instance instance, int[] assignment) {
     Solution plain = instance.evaluate(assignment);
     return Arrays.stream(plain.loads).mapToDouble(load -> energy.of((double) load)).sum()
-        + energy.breachPrice * new Placement(instance, assignment.clone()).breach()
+        + energy.breachPrice * new Assignment(instance, assignment.clone()).breach()
         - energy.movePrice * plain.staying;
   }
 
@@ -81,12 +81,12 @@ class PlacementTest {
             .build();
     Instance instance =
         new Translation<>(PlacementProblem.of(graph, 3).withConstraints(rules)).instance();
-    assertThat(new Placement(instance, new int[] {0, 1, 2}).breach()).isZero();
-    assertThat(new Placement(instance, new int[] {0, 0, 2}).breach()).as("a clash").isEqualTo(1);
-    assertThat(new Placement(instance, new int[] {0, 1, 0}).breach())
+    assertThat(new Assignment(instance, new int[] {0, 1, 2}).breach()).isZero();
+    assertThat(new Assignment(instance, new int[] {0, 0, 2}).breach()).as("a clash").isEqualTo(1);
+    assertThat(new Assignment(instance, new int[] {0, 1, 0}).breach())
         .as("an overflow")
         .isEqualTo(0.75);
-    assertThat(new Placement(instance, new int[] {1, 0, 2}).breach())
+    assertThat(new Assignment(instance, new int[] {1, 0, 2}).breach())
         .as("a move too many")
         .isEqualTo(1);
   }
