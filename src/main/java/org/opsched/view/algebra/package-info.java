@@ -1,7 +1,4 @@
-/**
- * A query as a tree of operators over variables, and its translation into joins that can be
- * maintained. Internal.
- */
+/** Internal: a query as a tree of operators over variables, and its translation into joins that can be maintained. */
 @NullMarked
 package org.opsched.view.algebra;
 

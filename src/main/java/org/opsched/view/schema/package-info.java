@@ -1,4 +1,4 @@
-/** Takes tables, keys, types and views from a script, which may be a dump. Internal. */
+/** Internal: takes tables, keys, types and views from a script, which may be a dump. */
 @NullMarked
 package org.opsched.view.schema;
 

@@ -1,4 +1,4 @@
-/** Resolves the names of a query, and writes it as a tree of operators. Internal. */
+/** Internal: resolves the names of a query, and writes it as a tree of operators. */
 @NullMarked
 package org.opsched.view.sql;
 

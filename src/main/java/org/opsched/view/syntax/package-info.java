@@ -1,7 +1,4 @@
-/**
- * Splits a script into statements, and parses queries by PostgreSQL's grammar. Whatever is not
- * understood is refused, never skipped. Internal.
- */
+/** Internal: splits a script into statements, and parses queries by PostgreSQL's grammar. Whatever is not understood is refused, never skipped. */
 @NullMarked
 package org.opsched.view.syntax;
 

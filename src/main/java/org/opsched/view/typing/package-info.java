@@ -1,4 +1,4 @@
-/** PostgreSQL's rules for literals, casts, operators and functions. Internal. */
+/** Internal: PostgreSQL's rules for literals, casts, operators and functions. */
 @NullMarked
 package org.opsched.view.typing;
 

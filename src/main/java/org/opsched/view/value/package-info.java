@@ -1,4 +1,4 @@
-/** PostgreSQL's types and values, and the functions on them. Internal. */
+/** Internal: PostgreSQL's types and values, and the functions on them. */
 @NullMarked
 package org.opsched.view.value;
 

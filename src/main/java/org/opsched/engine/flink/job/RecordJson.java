@@ -1,4 +1,8 @@
 package org.opsched.engine.flink.job;
+import java.io.UncheckedIOException;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
@@ -31,6 +35,16 @@ public final class RecordJson {
           .serializationInclusion(JsonInclude.Include.NON_NULL)
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
           .build();
+
+  private static final DefaultPrettyPrinter LISTS =
+      new DefaultPrettyPrinter(
+              Separators.createDefaultInstance()
+                  .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                  .withObjectEntrySpacing(Separators.Spacing.AFTER)
+                  .withObjectEmptySeparator("")
+                  .withArrayEmptySeparator(""))
+          .withObjectIndenter(null)
+          .withArrayIndenter(new DefaultIndenter("  ", "\n"));
 
   private RecordJson() {}
 
@@ -80,8 +94,20 @@ public final class RecordJson {
     }
   }
 
-  /** Returns text for people and for diffs. */
+  /** Returns text for people and for diffs, with a line for each key and for each element of a list. */
   static String format(JsonNode tree) {
-    return tree.toPrettyString() + "\n";
+    return tree.properties().stream()
+        .map(field -> write(field.getKey()) + ": " + listed(field.getValue()))
+        .collect(Collectors.joining(",\n", "{\n", ""))
+        .replace("\n", "\n  ")
+        + "\n}\n";
+  }
+
+  private static String listed(JsonNode value) {
+    try {
+      return MAPPER.writer(LISTS).writeValueAsString(value);
+    } catch (JsonProcessingException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }

@@ -30,7 +30,8 @@ class FilesTest {
           PROFILE.machines().stream().map(Profile.Machine::declared).toList());
 
   private static Profile profile(String from, String to) throws IOException {
-    return ProfileFile.read(new StringReader(ProfileFile.write(PROFILE).replace(from, to)));
+    String text = ProfileFile.write(PROFILE).replaceAll("\\[\\s+(\\d)\\s+]", "[$1]");
+    return ProfileFile.read(new StringReader(text.replace(from, to)));
   }
 
   @Test
