@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 import org.opsched.text.Json;
@@ -27,6 +28,9 @@ import org.opsched.view.live.TableChange;
  * the transactions that a server sends again after a lost connection.
  */
 public final class ChangeLog {
+  private static final Set<String> KEYS =
+      Set.of("action", "lsn", "schema", "table", "columns", "identity");
+
   private final LiveView view;
   private final List<TableChange> transaction = new ArrayList<>();
   private final List<Integer> lines = new ArrayList<>();
@@ -61,7 +65,7 @@ public final class ChangeLog {
   }
 
   private Runnable read(JsonParser parser, int line) throws IOException {
-    if (parser.currentToken() != JsonToken.FIELD_NAME || !parser.currentName().equals("action")) {
+    if (parser.currentToken() != JsonToken.FIELD_NAME || !KEYS.contains(parser.currentName())) {
       Change change = UpdateReader.readChange(parser);
       return () -> take(change, line);
     }

@@ -36,14 +36,6 @@ public final class Round {
             });
   }
 
-  /** What the caller's executor gets for each task. The benchmarks tell rounds apart by it. */
-  public record Turn(Round round) implements Runnable {
-    @Override
-    public void run() {
-      round.runNext();
-    }
-  }
-
   private record Task<T>(Meter meter, Function<Meter, T> body, CompletableFuture<T> result) {
     void run() {
       try {
@@ -117,7 +109,7 @@ public final class Round {
     try {
       budget
           .executor()
-          .ifPresent(executor -> tasks.forEach(task -> executor.execute(new Turn(this))));
+          .ifPresent(executor -> tasks.forEach(task -> executor.execute(this::runNext)));
     } catch (RejectedExecutionException e) {
       // This thread takes what is left.
     }

@@ -72,6 +72,7 @@ final class FlinkSqlRun {
         query
             .replaceAll("(?s)ORDER BY.*", "")
             .replaceAll("(?s)CREATE OR REPLACE VIEW (\\w+) AS(.*?);", "WITH $1 AS ($2)")
+            .replaceAll("date\\(('.*?')\\)", "DATE $1")
             .replace("AS value", "AS `value`");
     sql.toChangelogStream(sql.sqlQuery(forFlink))
         .transform("result", Types.VOID, new Result())

@@ -174,13 +174,8 @@ public final class ScaleBenchmark {
         family -> Schedulers.auto().schedule(family.generate(100_000, 0.5, 3), PROCESSORS));
     Table table =
         new Table(
-            "Family",
-            "Operators",
-            "Budget",
-            "One thread (ms)",
-            "Speed-up on two",
-            "By the tasks' times",
-            "Same result");
+            "Family", "Operators", "Budget", "One thread (ms)", "Speed-up on two", "Same result");
+
     for (GraphFamily family : FAMILIES) {
       for (int size : new int[] {10_000, 100_000}) {
         OperatorGraph<Integer> graph = family.generate(size, 0.5, 2);
@@ -188,17 +183,15 @@ public final class ScaleBenchmark {
           Timed<Schedule<Integer>> two =
               Timed.once(
                   () -> Schedulers.auto().schedule(graph, PROCESSORS, budget.withThreads(2)));
-          TaskTimes tasks = new TaskTimes(2);
+
           Timed<Schedule<Integer>> one =
-              Timed.once(
-                  () -> Schedulers.auto().schedule(graph, PROCESSORS, budget.withExecutor(tasks)));
+              Timed.once(() -> Schedulers.auto().schedule(graph, PROCESSORS, budget));
           table.row(
               family,
               size,
               budget.work().isPresent() ? "Generous" : "Default",
               one.millis(),
               one.millis() / two.millis(),
-              one.millis() / (one.millis() - tasks.savedMillis()),
               one.result().assignment().equals(two.result().assignment()));
         }
       }

@@ -1,4 +1,7 @@
-/** Internal: splits a script into statements, and parses queries by PostgreSQL's grammar. Whatever is not understood is refused, never skipped. */
+/**
+ * Internal: splits a script into statements, and parses queries by PostgreSQL's grammar. Whatever
+ * is not understood is refused, never skipped.
+ */
 @NullMarked
 package org.opsched.view.syntax;
 

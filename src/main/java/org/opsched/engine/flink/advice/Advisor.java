@@ -16,7 +16,7 @@ import org.opsched.engine.flink.job.Wiring;
 
 /** Weighs a job's present deployment, one group, and the best placement that it finds. */
 public final class Advisor {
-  /** Covers the error on gains near this size; docs/benchmarks.md has the measurements. */
+  /** Covers the error on gains near this size; docs/benchmarks/flink.md has the measurements. */
   static final double MODEL_ERROR = 0.2;
 
   /** What is less simple must be faster by this much. */

@@ -1,13 +1,12 @@
 package org.opsched.engine.flink.job;
-import java.io.UncheckedIOException;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
-import com.fasterxml.jackson.core.util.DefaultIndenter;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -18,6 +17,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.StringReader;
+import java.io.UncheckedIOException;
 import java.util.stream.Collectors;
 import org.opsched.InvalidInputException;
 import org.opsched.text.Json;
@@ -94,12 +94,14 @@ public final class RecordJson {
     }
   }
 
-  /** Returns text for people and for diffs, with a line for each key and for each element of a list. */
+  /**
+   * Returns text for people and for diffs, with a line for each key and for each element of a list.
+   */
   static String format(JsonNode tree) {
     return tree.properties().stream()
-        .map(field -> write(field.getKey()) + ": " + listed(field.getValue()))
-        .collect(Collectors.joining(",\n", "{\n", ""))
-        .replace("\n", "\n  ")
+            .map(field -> write(field.getKey()) + ": " + listed(field.getValue()))
+            .collect(Collectors.joining(",\n", "{\n", ""))
+            .replace("\n", "\n  ")
         + "\n}\n";
   }
 
