@@ -25,7 +25,8 @@ public class FlinkUser {
     StreamGraph job = env.getStreamGraph();
     try {
       env.execute(prepared ? FlinkJobs.prepare(job) : job);
-    } catch (RuntimeException e) {
+    } catch (Exception | LinkageError e) {
+      // Flink's threads would keep the process alive after an uncaught failure.
       System.out.println(e);
     }
     System.exit(0);
