@@ -92,6 +92,11 @@
       <version>${jackson.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.github.classgraph</groupId>
+      <artifactId>classgraph</artifactId>
+      <version>4.8.200</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -289,7 +294,7 @@
               <shadedClassifierName>flink</shadedClassifierName>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
-                <includes>com.fasterxml.jackson.core:*</includes>
+                <includes>com.fasterxml.jackson.core:*,io.github.classgraph:*</includes>
               </artifactSet>
               <filters>
                 <filter>
@@ -300,11 +305,23 @@
                   <artifact>com.fasterxml.jackson.core:*</artifact>
                   <includes>com/**,META-INF/*LICENSE,META-INF/*NOTICE</includes>
                 </filter>
+                <filter>
+                  <artifact>io.github.classgraph:*</artifact>
+                  <includes>io/**,nonapi/**,**/LICENSE*</includes>
+                </filter>
               </filters>
               <relocations>
                 <relocation>
                   <pattern>com.fasterxml</pattern>
                   <shadedPattern>org.opsched.shaded</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.github</pattern>
+                  <shadedPattern>org.opsched.shaded</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>nonapi.io.github</pattern>
+                  <shadedPattern>org.opsched.shaded.nonapi</shadedPattern>
                 </relocation>
               </relocations>
             </configuration>

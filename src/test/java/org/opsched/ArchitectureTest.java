@@ -87,7 +87,7 @@ class ArchitectureTest {
             name ->
                 name.matches(
                     packages
-                        + "|(java|com.sun|com.fasterxml|org.apache.flink|org.slf4j|org.jspecify).*"));
+                        + "|(java|com.sun|com.fasterxml|io.github.classgraph|org.apache.flink|org.slf4j|org.jspecify).*"));
   }
 
   @ParameterizedTest

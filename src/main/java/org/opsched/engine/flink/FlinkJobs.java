@@ -10,6 +10,7 @@ import org.apache.flink.streaming.api.graph.StreamEdge;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.opsched.InvalidInputException;
+import org.opsched.engine.flink.submit.JobPlacer;
 import org.opsched.engine.flink.submit.Submitter;
 import org.opsched.graph.Constraints;
 import org.opsched.graph.OperatorGraph;
@@ -26,7 +27,7 @@ import org.opsched.graph.PlacementProblem;
  * }</pre>
  *
  * <p>An operator stands for all its parallel subtasks. Operators that Flink co-locates are
- * constrained to stay together.
+ * constrained to stay together, and so are chained ones whose records a serialiser might change.
  */
 public final class FlinkJobs {
   private FlinkJobs() {}
@@ -63,6 +64,9 @@ public final class FlinkJobs {
     }
     Constraints.Builder<StreamNode> constraints = Constraints.builder();
     coLocated(job).forEach(constraints::together);
+    for (StreamEdge edge : JobPlacer.unsafeToCut(job)) {
+      constraints.together(List.of(job.getSourceVertex(edge), job.getTargetVertex(edge)));
+    }
     return PlacementProblem.of(graph.build(), groups).withConstraints(constraints.build());
   }
 

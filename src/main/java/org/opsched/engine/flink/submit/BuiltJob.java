@@ -38,6 +38,7 @@ final class BuiltJob {
   final List<Chain> chains = new ArrayList<>();
   private final Map<Integer, byte[]> ids;
   private final Set<StreamEdge> withinTasks = new HashSet<>();
+  private final Set<StreamNode> belowForks = new HashSet<>();
   private final Map<StreamNode, Chain> chainOf = new HashMap<>();
   private final List<Runnable> undo = new ArrayList<>();
 
@@ -48,6 +49,12 @@ final class BuiltJob {
     edges = nodes.stream().flatMap(node -> node.getOutEdges().stream()).toList();
     ids = Chaining.generatedIds(job);
     edges.stream().filter(edge -> Chaining.sharesTask(edge, job)).forEach(withinTasks::add);
+    for (StreamEdge edge : edges) {
+      StreamNode from = job.getSourceVertex(edge);
+      if (sharedTask(edge) && (from.getOutEdges().size() > 1 || isBelowFork(from))) {
+        belowForks.add(job.getTargetVertex(edge));
+      }
+    }
     nodes.forEach(this::joinChain);
     nodes.forEach(this::remember);
     edges.forEach(this::remember);
@@ -127,6 +134,11 @@ final class BuiltJob {
   /** Returns whether the program ran both ends of an edge in one task. */
   boolean sharedTask(StreamEdge edge) {
     return withinTasks.contains(edge);
+  }
+
+  /** Returns whether an operator's chain forks above it. */
+  boolean isBelowFork(StreamNode node) {
+    return belowForks.contains(node);
   }
 
   /** Makes the job again what it was. */

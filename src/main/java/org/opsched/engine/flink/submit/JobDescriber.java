@@ -3,7 +3,6 @@ package org.opsched.engine.flink.submit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,21 +40,12 @@ final class JobDescriber {
   private final Map<StreamNode, String> names;
   private final Set<Object> askedFor = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  /** The operators below a fork in their chain. */
-  private final Set<StreamNode> forked = new HashSet<>();
-
   JobDescriber(BuiltJob built, Map<StreamNode, String> names) {
     this.built = built;
     this.names = names;
     job = built.job;
     for (Object partition : ((Map<?, ?>) Fields.require(job, "virtualPartitionNodes")).values()) {
       askedFor.add(((Tuple3<?, ?, ?>) partition).f1);
-    }
-    for (StreamEdge edge : built.edges) {
-      StreamNode from = job.getSourceVertex(edge);
-      if (built.sharedTask(edge) && (from.getOutEdges().size() > 1 || forked.contains(from))) {
-        forked.add(job.getTargetVertex(edge));
-      }
     }
   }
 
@@ -155,12 +145,12 @@ final class JobDescriber {
         tied,
         InFlightRecords.arePossible(job)
             && built.sharedTask(edge)
-            && (forked.contains(to) || to.getInEdges().size() > 1),
-        new Transport(edge, job).isFaithful(forked.contains(to)));
+            && (built.isBelowFork(to) || to.getInEdges().size() > 1),
+        new Transport(edge, built).isFaithful());
   }
 
   private boolean carriesChanges(StreamEdge edge) {
-    TypeSerializer<?> records = new Transport(edge, job).records();
+    TypeSerializer<?> records = new Transport(edge, built).records();
     return isTable(records)
         || (records instanceof TupleSerializerBase<?> tuple
             && List.of(tuple.getFieldSerializers()).stream().anyMatch(JobDescriber::isTable));

@@ -56,6 +56,14 @@ public final class JobPlacer {
     shape = new JobDescriber(built, names).shape();
   }
 
+  /** Returns the edges within chains whose records might not come through a cut unchanged. */
+  public static List<StreamEdge> unsafeToCut(StreamGraph job) {
+    BuiltJob built = new BuiltJob(job);
+    return built.edges.stream()
+        .filter(edge -> built.sharedTask(edge) && !new Transport(edge, built).isFaithful())
+        .toList();
+  }
+
   /** Returns whether the job was placed earlier, and throws if that was not as is now asked. */
   static boolean isPlaced(StreamGraph job, Placement asked) {
     String earlier = job.getJobConfiguration().getString(PLACED, "");
@@ -117,7 +125,7 @@ public final class JobPlacer {
       built.edges.stream()
           .filter(edge -> built.sharedTask(edge) && !Chaining.sharesTask(edge, job))
           .filter(edge -> edge.getPartitioner() instanceof ForwardPartitioner<?>)
-          .forEach(edge -> new Transport(edge, job).admitNulls());
+          .forEach(edge -> new Transport(edge, built).admitNulls());
       Booking.apply(job, placement);
       job.getJobConfiguration().setString(PLACED, digest(placement));
     }

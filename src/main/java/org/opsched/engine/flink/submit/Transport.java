@@ -17,12 +17,14 @@ import org.apache.flink.streaming.api.graph.StreamEdge;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
+import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
+import org.apache.flink.streaming.runtime.operators.sink.SinkWriterOperatorFactory;
 import org.opsched.engine.flink.job.Fields;
 
 /**
  * What happens to the records of a chained edge if the chain is cut there. A chain copies a record,
  * or under object reuse hands it over; a cut writes and reads it. The two differ on records that no
- * sample need show, so this goes by the serialiser alone.
+ * sample need show, so this goes by the serialiser and the classes alone.
  */
 final class Transport {
   private static final String FLINKS_OWN = "org.apache.flink.";
@@ -32,12 +34,15 @@ final class Transport {
   private static final Pattern CUT_SHORT = Pattern.compile("\\bRAW\\(|TIMESTAMP\\w*\\([0-3]\\)");
 
   private final StreamEdge edge;
+  private final BuiltJob built;
   private final StreamNode producer;
   private final StreamNode reader;
   private final boolean reusesObjects;
 
-  Transport(StreamEdge edge, StreamGraph job) {
+  Transport(StreamEdge edge, BuiltJob built) {
     this.edge = edge;
+    this.built = built;
+    StreamGraph job = built.job;
     producer = job.getSourceVertex(edge);
     reader = job.getTargetVertex(edge);
     reusesObjects = job.getExecutionConfig().isObjectReuseEnabled();
@@ -49,10 +54,13 @@ final class Transport {
   }
 
   /** Returns whether the reader gets the same records after a cut and {@link #admitNulls}. */
-  boolean isFaithful(boolean belowFork) {
+  boolean isFaithful() {
     TypeSerializer<?> records = records();
     // The branches of a fork share a reused object, and so may see each other's changes.
-    if (reusesObjects && belowFork && !records.isImmutableType() && !isBinaryRow(records)) {
+    if (reusesObjects
+        && built.isBelowFork(reader)
+        && !records.isImmutableType()
+        && !isBinaryRow(records)) {
       return false;
     }
     return keepsAll(mayChangeFormat() ? withNulls(records) : records);
@@ -72,8 +80,13 @@ final class Transport {
     return edge.getOutputTag() == null
         && producer.getOutEdges().stream().filter(out -> out.getOutputTag() == null).count() == 1
         && reader.getInEdges().size() == 1
-        && Chaining.factory(reader) instanceof SimpleOperatorFactory<?> factory
-        && factory.getOperator().getClass().getName().startsWith(FLINKS_OWN);
+        && storesNoInput(Chaining.factory(reader));
+  }
+
+  private static boolean storesNoInput(StreamOperatorFactory<?> operator) {
+    return operator instanceof SinkWriterOperatorFactory<?, ?>
+        || (operator instanceof SimpleOperatorFactory<?> simple
+            && simple.getOperator().getClass().getName().startsWith(FLINKS_OWN));
   }
 
   private static TypeSerializer<?> withNulls(TypeSerializer<?> records) {
@@ -112,16 +125,15 @@ final class Transport {
       return keepsValues((TypeSerializer<?>) Fields.require(values, "originalSerializer"));
     }
     if (values instanceof TupleSerializer<?> tuple) {
-      return Arrays.stream(tuple.getFieldSerializers()).allMatch(this::keepsAll);
+      return !(reusesObjects && mayHoldMore(tuple.getTupleClass()))
+          && Arrays.stream(tuple.getFieldSerializers()).allMatch(this::keepsAll);
     }
-    if (values instanceof PojoSerializer<?> || values instanceof RowSerializer) {
-      boolean handsOverMore =
-          reusesObjects
-              && values instanceof PojoSerializer<?>
-              && Fields.hasTransient((Class<?>) Fields.require(values, "clazz"));
-      return !handsOverMore
-          && Arrays.stream((TypeSerializer<?>[]) Fields.require(values, "fieldSerializers"))
-              .allMatch(this::keepsValues);
+    if (values instanceof PojoSerializer<?>) {
+      return !mayHoldMore((Class<?>) Fields.require(values, "clazz")) && keepsFields(values);
+    }
+    // A row by names becomes one by positions when it is copied or read.
+    if (values instanceof RowSerializer) {
+      return !reusesObjects && keepsFields(values);
     }
     if (values instanceof GenericArraySerializer<?> array) {
       return keepsValues(array.getComponentSerializer());
@@ -138,6 +150,16 @@ final class Transport {
     return isBinaryRow(values)
         ? !CUT_SHORT.matcher(List.of((Object[]) Fields.require(values, "types")).toString()).find()
         : isBasic(values);
+  }
+
+  private boolean keepsFields(TypeSerializer<?> values) {
+    return Arrays.stream((TypeSerializer<?>[]) Fields.require(values, "fieldSerializers"))
+        .allMatch(this::keepsValues);
+  }
+
+  /** Returns whether a chain may pass on more of an instance than the class's written fields. */
+  private boolean mayHoldMore(Class<?> type) {
+    return (reusesObjects && Fields.hasTransient(type)) || Subclasses.mayExistOf(type);
   }
 
   /** Numbers, texts, dates and enums, and arrays of primitives. */

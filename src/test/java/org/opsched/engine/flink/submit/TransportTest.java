@@ -26,7 +26,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.opsched.engine.flink.FlinkJobs;
+import org.opsched.engine.flink.FlinkPlacement;
 import org.opsched.engine.flink.job.Consent;
+import org.opsched.solver.Schedulers;
 
 /** Which chains may be cut, whatever records come. */
 class TransportTest {
@@ -35,6 +37,27 @@ class TransportTest {
   public static class Cached {
     public Long id;
     public transient String note;
+  }
+
+  public static class Plain {
+    public Long id;
+  }
+
+  public static class Base {
+    public Long id;
+  }
+
+  /** No POJO, so Kryo copies its note along a chain, and does not write it. */
+  private static final class Rare extends Base {
+    final transient String note;
+
+    Rare(String note) {
+      this.note = note;
+    }
+  }
+
+  public static final class Holder {
+    public Base inner;
   }
 
   private static TypeInformation<?> table(int timestampDigits) {
@@ -47,6 +70,10 @@ class TransportTest {
         Arguments.of(Types.LONG, true, true),
         Arguments.of(Types.TUPLE(Types.LONG, Types.STRING), true, true),
         Arguments.of(Types.POJO(Cached.class), true, false),
+        Arguments.of(Types.POJO(Plain.class), true, true),
+        Arguments.of(Types.POJO(Base.class), false, false),
+        Arguments.of(Types.POJO(Holder.class), false, false),
+        Arguments.of(Types.ROW(Types.LONG), true, false),
         Arguments.of(Types.LIST(Types.STRING), true, false),
         Arguments.of(Types.LIST(Types.LONG), false, false),
         Arguments.of(kryo, false, false),
@@ -82,22 +109,52 @@ class TransportTest {
     assertThat(isFaithful(Types.LONG, false, 2)).isFalse();
   }
 
+  private static StreamExecutionEnvironment local() {
+    SEEN.clear();
+    return StreamExecutionEnvironment.createLocalEnvironment(
+        1,
+        Configuration.fromMap(
+            Map.of("taskmanager.numberOfTaskSlots", "4", "rest.bind-address", "localhost")));
+  }
+
+  private static StreamGraph withRareSubclass(StreamExecutionEnvironment env) {
+    env.fromSequence(1, 100)
+        .map(n -> n == 100 ? new Rare("kept") : new Base(), Types.POJO(Base.class))
+        .map(record -> record instanceof Rare rare && SEEN.add(String.valueOf(rare.note)))
+        .sinkTo(new DiscardingSink<>());
+    return env.getStreamGraph();
+  }
+
+  @Test
+  void aScheduleKeepsTheChainWhoseCutWouldLoseARareField() throws Exception {
+    StreamExecutionEnvironment env = local();
+    StreamGraph cut = withRareSubclass(env);
+    env.execute(Placements.applied(cut, Placements.of(cut, "a1 a1 b1 b1", Consent.NONE)));
+    assertThat(SEEN).containsExactly("null");
+
+    env = local();
+    StreamGraph job = withRareSubclass(env);
+    FlinkPlacement placement =
+        FlinkPlacement.of(
+            job, Schedulers.auto().schedule(FlinkJobs.toProblem(job, 4, node -> 9, edge -> 1)));
+    assertThat(placement.brokenChains()).hasSize(2);
+    placement.apply();
+    env.execute(job);
+    assertThat(SEEN).containsExactly("kept");
+  }
+
   @Test
   void nullsPassACutAsTheyPassedTheChain() throws Exception {
-    StreamExecutionEnvironment env =
-        StreamExecutionEnvironment.createLocalEnvironment(
-            1,
-            Configuration.fromMap(
-                Map.of("taskmanager.numberOfTaskSlots", "2", "rest.bind-address", "localhost")));
+    StreamExecutionEnvironment env = local();
     env.fromSequence(1, 3)
         .map(n -> n == 1 ? null : n)
         .map(
             n -> n == null ? null : Tuple2.of(n, n == 2 ? null : n),
             Types.<Tuple2<Long, Long>>TUPLE(Types.LONG, Types.LONG))
-        .map(pair -> SEEN.add(String.valueOf(pair)))
+        .map(pair -> SEEN.add(String.valueOf(pair)) ? null : 0L)
         .sinkTo(new DiscardingSink<>());
     StreamGraph job = env.getStreamGraph();
-    env.execute(Placements.applied(job, Placements.of(job, "a1 a1 b1 a1 a1", Consent.NONE)));
+    env.execute(Placements.applied(job, Placements.of(job, "a1 a1 b1 a1 b1", Consent.NONE)));
     assertThat(SEEN).containsExactly("null", "(2,null)", "(3,3)");
   }
 
