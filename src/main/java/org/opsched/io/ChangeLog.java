@@ -6,10 +6,13 @@ import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.opsched.InvalidInputException;
 import org.opsched.text.Json;
@@ -26,12 +29,19 @@ import org.opsched.view.live.TableChange;
  * <p>A transaction is applied whole when its commit comes. Changes of tables that the query does
  * not read are passed over, so only the others need to be loaded. With {@code include-lsn}, so are
  * the transactions that a server sends again after a lost connection.
+ *
+ * <p>Without {@code numeric-data-types-as-string}, wal2json writes NaN and infinite numbers as
+ * null. Such a log is the same as that of a database which has NULL there.
  */
 public final class ChangeLog {
   private static final Set<String> KEYS =
       Set.of("action", "lsn", "schema", "table", "columns", "identity");
 
+  private static final Pattern NUMBER_TYPE =
+      Pattern.compile("smallint|integer|bigint|real|double precision|numeric(?:\\(.*)?");
+
   private final LiveView view;
+  private final Consumer<String> warnings;
   private final List<TableChange> transaction = new ArrayList<>();
   private final List<Integer> lines = new ArrayList<>();
 
@@ -43,8 +53,14 @@ public final class ChangeLog {
 
   private boolean isLogged;
 
-  private ChangeLog(LiveView view) {
+  /** Whether the log has shown that it writes numbers as texts, and so keeps NaN. */
+  private boolean quotesNumbers;
+
+  private final Set<List<String>> columnsWithNull = new HashSet<>();
+
+  private ChangeLog(LiveView view, Consumer<String> warnings) {
     this.view = view;
+    this.warnings = warnings;
   }
 
   /**
@@ -54,7 +70,13 @@ public final class ChangeLog {
    *     or if the stream ends within a transaction; all earlier transactions have been applied
    */
   public static void apply(LiveView view, Reader text) throws IOException {
-    ChangeLog log = new ChangeLog(view);
+    apply(view, text, warning -> {});
+  }
+
+  /** Does the same, and tells once for each column of a null that could have been NaN. */
+  public static void apply(LiveView view, Reader text, Consumer<String> warnings)
+      throws IOException {
+    ChangeLog log = new ChangeLog(view, warnings);
     UpdateReader.forEachLine(text, log::read);
     if (log.begin > 0) {
       throw new InvalidInputException(
@@ -85,7 +107,7 @@ public final class ChangeLog {
   }
 
   /** A number stays a text, which each type reads in its own way. */
-  private static Map<String, @Nullable Object> readColumns(JsonParser parser) throws IOException {
+  private Map<String, @Nullable Object> readColumns(JsonParser parser) throws IOException {
     String shape = "expected a list such as [{\"name\":\"id\",\"value\":1}]";
     Map<String, @Nullable Object> columns = new LinkedHashMap<>();
     boolean isList = parser.currentToken() == JsonToken.START_ARRAY;
@@ -95,6 +117,10 @@ public final class ChangeLog {
         if (parser.nextToken().isScalarValue()) {
           fields.put(key, parser.getValueAsString());
         }
+        quotesNumbers |=
+            key.equals("value")
+                && parser.currentToken() == JsonToken.VALUE_STRING
+                && isNumberType(fields.get("type"));
         parser.skipChildren();
       }
       String name = fields.get("name");
@@ -107,6 +133,10 @@ public final class ChangeLog {
       throw Json.errorAt(parser, shape);
     }
     return columns;
+  }
+
+  private static boolean isNumberType(@Nullable String type) {
+    return type != null && NUMBER_TYPE.matcher(type).matches();
   }
 
   private void act(
@@ -148,14 +178,26 @@ public final class ChangeLog {
           && (action == Edit.Action.INSERT || action == Edit.Action.UPDATE)) {
         throw new InvalidInputException("the change lacks \"columns\"");
       }
-      take(
-          new Edit(
-              action,
-              table,
-              rows.getOrDefault("identity", Map.of()),
-              rows.getOrDefault("columns", Map.of())),
-          line);
+      Map<String, @Nullable Object> values = rows.getOrDefault("columns", Map.of());
+      warnOfDoubtfulNulls(table, values, line);
+      take(new Edit(action, table, rows.getOrDefault("identity", Map.of()), values), line);
     }
+  }
+
+  private void warnOfDoubtfulNulls(String table, Map<String, @Nullable Object> values, int line) {
+    values.forEach(
+        (column, value) -> {
+          if (value == null
+              && !quotesNumbers
+              && columnsWithNull.add(List.of(table, column))
+              && view.tellsNanFromNull(table, column)) {
+            warnings.accept(
+                String.format(
+                    "line %s: %s of %s is null, which this log writes for NaN and infinity too;"
+                        + " wal2json 2.6 tells them apart with -o numeric-data-types-as-string=1",
+                    line, column, table));
+          }
+        });
   }
 
   private void take(TableChange change, int line) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.io.StringReader;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -128,5 +129,37 @@ class ChangeLogTest {
   void refusesALogThatWouldLoseChanges(String schema, String lines, String message) {
     LiveView view = LiveView.ofSql(schema + "; SELECT k FROM t");
     assertThatThrownBy(() -> ChangeLog.apply(view, log(lines))).hasMessageContaining(message);
+  }
+
+  private static final String SCORES =
+      "CREATE TABLE t (id INT PRIMARY KEY, n INT, score REAL, unread REAL);"
+          + "SELECT count(score), sum(n) FROM t";
+
+  private static String scored(String id, String score) {
+    return ("{'action':'I','table':'t','columns':[{'name':'id','type':'integer','value':%s},"
+            + "{'name':'n','value':null},{'name':'score','type':'real','value':%s},"
+            + "{'name':'unread','value':null}]}\n")
+        .formatted(id, score)
+        .replace('\'', '"');
+  }
+
+  @Test
+  void aLogThatQuotesNumbersTellsNanFromNull() {
+    LiveView view = LiveView.ofSql(SCORES);
+    List<String> warnings = new ArrayList<>();
+    StringReader log = new StringReader(scored("'1'", "null") + scored("'2'", "'NaN'"));
+    assertThatThrownBy(() -> ChangeLog.apply(view, log, warnings::add))
+        .hasMessageContainingAll("line 2", "score", "NaN");
+    assertThat(warnings).isEmpty();
+  }
+
+  @Test
+  void anotherLogIsDoubtedOnceForEachColumnThatCouldHoldNan() throws IOException {
+    List<String> warnings = new ArrayList<>();
+    ChangeLog.apply(
+        LiveView.ofSql(SCORES),
+        new StringReader(scored("1", "1.5") + scored("2", "null") + scored("3", "null")),
+        warnings::add);
+    assertThat(warnings).singleElement().asString().startsWith("line 2: score of t is null");
   }
 }

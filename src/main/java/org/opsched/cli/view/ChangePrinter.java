@@ -36,7 +36,7 @@ final class ChangePrinter {
             print(sinceShown());
             // A listener hears of rows past the limit too.
             view.addListener(changes -> print(view.isLimited() ? sinceShown() : changes));
-            ChangeLog.apply(view, text);
+            ChangeLog.apply(view, text, doubt -> command.warn(pipe, doubt));
           } catch (UncheckedIOException e) {
             throw e.getCause();
           }

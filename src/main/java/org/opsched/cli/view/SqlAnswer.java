@@ -118,7 +118,8 @@ final class SqlAnswer {
       activity.set("joining the tables");
       if (updates != null && !streams) {
         activity.set("joining the tables and applying updates");
-        command.read(updates, text -> ChangeLog.apply(live, text));
+        command.read(
+            updates, text -> ChangeLog.apply(live, text, doubt -> command.warn(updates, doubt)));
       }
       live.plan();
     }

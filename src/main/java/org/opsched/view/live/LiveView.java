@@ -174,6 +174,11 @@ public final class LiveView {
     }
   }
 
+  /** Returns whether a log that writes NaN as null could mislead the view in this column. */
+  public boolean tellsNanFromNull(String table, String column) {
+    return workspace.guardOf(table).tellsNanFromNull(column);
+  }
+
   /** Returns whether OFFSET or LIMIT cuts {@link #rows} short of what listeners hear. */
   public boolean isLimited() {
     return definition.offset() > 0 || definition.limit() < Long.MAX_VALUE;

@@ -48,6 +48,15 @@ public final class TableGuard {
     return !readers.uses().isEmpty();
   }
 
+  /** Returns whether the view needs a column that can be NaN as well as NULL. */
+  public boolean tellsNanFromNull(String name) {
+    return needed.stream()
+        .map(table.columns()::get)
+        .filter(column -> column.name().equals(name) && column.nullable())
+        .map(column -> column.type().kind())
+        .anyMatch(kind -> kind.isNumber() && !kind.isWhole());
+  }
+
   long rows() {
     return count;
   }

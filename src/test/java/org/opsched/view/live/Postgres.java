@@ -90,11 +90,13 @@ final class Postgres implements AutoCloseable {
     execute("SELECT pg_create_logical_replication_slot('changes', 'wal2json')");
   }
 
+  /** Asks for numbers as texts, as the manual does, if the plugin is 2.6 or later. */
   String takeLog() throws SQLException {
-    return String.join(
-            "\n",
-            rows(
-                "SELECT string_agg(data, E'\\n') FROM pg_logical_slot_get_changes('changes', NULL, NULL, 'format-version', '2')"))
+    String query =
+        "SELECT string_agg(data, E'\\n') FROM pg_logical_slot_get_changes('changes', NULL, NULL, 'format-version', '2'%s)";
+    Optional<List<String>> quoted =
+        rowsUnlessError(query.formatted(", 'numeric-data-types-as-string', '1'"));
+    return String.join("\n", quoted.isPresent() ? quoted.get() : rows(query.formatted("")))
         .replaceFirst("^null$", "");
   }
 
