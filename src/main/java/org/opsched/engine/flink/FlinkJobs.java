@@ -27,7 +27,8 @@ import org.opsched.graph.PlacementProblem;
  * }</pre>
  *
  * <p>An operator stands for all its parallel subtasks. Operators that Flink co-locates are
- * constrained to stay together, and so are chained ones whose records a serialiser might change.
+ * constrained to stay together, and so are chained ones between which a cut might change the
+ * results.
  */
 public final class FlinkJobs {
   private FlinkJobs() {}

@@ -3,7 +3,6 @@ package org.opsched.engine.flink.job;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -35,11 +34,9 @@ public final class Fields {
     return values(owner, field -> wanted.test(field.getType()));
   }
 
-  /** Returns whether a class or a superclass has a transient field. */
-  public static boolean hasTransient(Class<?> type) {
-    return Arrays.stream(type.getDeclaredFields())
-            .anyMatch(field -> Modifier.isTransient(field.getModifiers()))
-        || (type.getSuperclass() != null && hasTransient(type.getSuperclass()));
+  /** Counts the fields of a class's instances. */
+  public static int countIn(Class<?> type) {
+    return matching(type, field -> true).size();
   }
 
   /** Returns the value of a field, or nothing if it is null or absent. */
@@ -50,8 +47,10 @@ public final class Fields {
   private static List<Object> values(Object owner, Predicate<Field> wanted) {
     List<Object> values = new ArrayList<>();
     try {
-      for (Field field : matching(owner, wanted)) {
-        values.add(field.get(owner));
+      for (Field field : matching(owner.getClass(), wanted)) {
+        if (field.trySetAccessible()) {
+          values.add(field.get(owner));
+        }
       }
     } catch (IllegalAccessException e) {
       throw new IllegalStateException(e);
@@ -62,7 +61,7 @@ public final class Fields {
 
   /** The topmost declaration is Flink's own, whatever a subclass calls its fields. */
   private static Field named(Object owner, String name) {
-    List<Field> fields = matching(owner, field -> field.getName().equals(name));
+    List<Field> fields = matching(owner.getClass(), each -> each.getName().equals(name));
     if (fields.isEmpty()) {
       throw new IllegalStateException(
           "this version of Flink is not supported: "
@@ -70,15 +69,16 @@ public final class Fields {
               + " has no field "
               + name);
     }
-    return fields.get(fields.size() - 1);
+    Field field = fields.get(fields.size() - 1);
+    field.setAccessible(true);
+    return field;
   }
 
-  private static List<Field> matching(Object owner, Predicate<Field> wanted) {
+  private static List<Field> matching(Class<?> owner, Predicate<Field> wanted) {
     List<Field> fields = new ArrayList<>();
-    for (Class<?> type = owner.getClass(); type != null; type = type.getSuperclass()) {
+    for (Class<?> type = owner; type != null; type = type.getSuperclass()) {
       for (Field field : type.getDeclaredFields()) {
         if (!Modifier.isStatic(field.getModifiers()) && wanted.test(field)) {
-          field.setAccessible(true);
           fields.add(field);
         }
       }

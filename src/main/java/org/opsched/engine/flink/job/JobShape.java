@@ -106,7 +106,7 @@ public record JobShape(String name, int slots, List<Operator> operators, List<Ed
    * @param chainable whether the program chains it; no other edge is ever chained
    * @param tied whether results depend on which subtask gets each record, whatever the owner says
    * @param whole whether cutting it would renumber the channels of an unaligned checkpoint
-   * @param faithful whether its serialiser is known to pass on all that a chain does
+   * @param faithful whether a cut is known to change neither its records nor who catches an error
    */
   public record Edge(
       String from,

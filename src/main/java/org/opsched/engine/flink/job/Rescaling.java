@@ -71,9 +71,12 @@ public final class Rescaling {
 
   /** Returns why an operator keeps its parallelism whatever is vouched for, or nothing. */
   public String whyHeld(int operator) {
-    return wiring.operator(operator).fixed()
-        ? "the program sets its parallelism"
-        : ties.held[operator];
+    if (!wiring.operator(operator).fixed()) {
+      return ties.held[operator];
+    }
+    return wiring.operator(operator).limit() == 1
+        ? "its maximum parallelism is 1"
+        : "the program sets its parallelism";
   }
 
   private String obstacle(int operator, int parallelism) {

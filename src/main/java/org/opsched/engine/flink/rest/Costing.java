@@ -171,9 +171,9 @@ final class Costing {
         .forEach(
             edge ->
                 notes.add(
-                    "the records of '"
+                    "a cut at '"
                         + wiring.edge(edge).ends()
-                        + "' may not come through their serialiser unchanged, so that chain must not be cut"));
+                        + "' could change its records, or who catches an error, so that chain stays whole"));
   }
 
   private List<Profile.Machine> machines() {

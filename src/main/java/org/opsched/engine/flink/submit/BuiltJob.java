@@ -39,6 +39,7 @@ final class BuiltJob {
   private final Map<Integer, byte[]> ids;
   private final Set<StreamEdge> withinTasks = new HashSet<>();
   private final Set<StreamNode> belowForks = new HashSet<>();
+  private final Set<StreamNode> belowHandlers = new HashSet<>();
   private final Map<StreamNode, Chain> chainOf = new HashMap<>();
   private final List<Runnable> undo = new ArrayList<>();
 
@@ -49,15 +50,20 @@ final class BuiltJob {
     edges = nodes.stream().flatMap(node -> node.getOutEdges().stream()).toList();
     ids = Chaining.generatedIds(job);
     edges.stream().filter(edge -> Chaining.sharesTask(edge, job)).forEach(withinTasks::add);
-    for (StreamEdge edge : edges) {
-      StreamNode from = job.getSourceVertex(edge);
-      if (sharedTask(edge) && (from.getOutEdges().size() > 1 || isBelowFork(from))) {
-        belowForks.add(job.getTargetVertex(edge));
-      }
-    }
+    edges.stream().filter(this::sharedTask).forEach(this::noteWhatIsAbove);
     nodes.forEach(this::joinChain);
     nodes.forEach(this::remember);
     edges.forEach(this::remember);
+  }
+
+  private void noteWhatIsAbove(StreamEdge edge) {
+    StreamNode from = job.getSourceVertex(edge);
+    if (from.getOutEdges().size() > 1 || isBelowFork(from)) {
+      belowForks.add(job.getTargetVertex(edge));
+    }
+    if (isBelowHandler(from) || ErrorHandlers.mayCatchDownstream(from)) {
+      belowHandlers.add(job.getTargetVertex(edge));
+    }
   }
 
   private void joinChain(StreamNode node) {
@@ -139,6 +145,11 @@ final class BuiltJob {
   /** Returns whether an operator's chain forks above it. */
   boolean isBelowFork(StreamNode node) {
     return belowForks.contains(node);
+  }
+
+  /** Returns whether an earlier operator of the chain may catch this one's errors. */
+  boolean isBelowHandler(StreamNode node) {
+    return belowHandlers.contains(node);
   }
 
   /** Makes the job again what it was. */

@@ -56,7 +56,7 @@ public final class JobPlacer {
     shape = new JobDescriber(built, names).shape();
   }
 
-  /** Returns the edges within chains whose records might not come through a cut unchanged. */
+  /** Returns the edges within chains at which a cut might change what the job does. */
   public static List<StreamEdge> unsafeToCut(StreamGraph job) {
     BuiltJob built = new BuiltJob(job);
     return built.edges.stream()

@@ -4,6 +4,8 @@ import io.github.classgraph.ClassGraph;
 import io.github.classgraph.ClassInfoList;
 import io.github.classgraph.ScanResult;
 import java.lang.reflect.Modifier;
+import java.net.URLClassLoader;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
@@ -30,6 +32,7 @@ final class Subclasses {
     ClassLoader loader =
         inLib ? Thread.currentThread().getContextClassLoader() : type.getClassLoader();
     return loader == null
+        || hasRemoteCode(loader)
         || !LEAVES
             .computeIfAbsent(
                 loader,
@@ -41,6 +44,11 @@ final class Subclasses {
                                 .overrideClassLoaders(loader)
                                 .ignoreParentClassLoaders()))
             .contains(type.getName());
+  }
+
+  private static boolean hasRemoteCode(ClassLoader loader) {
+    return loader instanceof URLClassLoader listed
+        && Arrays.stream(listed.getURLs()).anyMatch(url -> !url.getProtocol().equals("file"));
   }
 
   private static Set<String> leavesOf(ClassGraph code) {

@@ -1,7 +1,6 @@
 package org.opsched.engine.flink.submit;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.GenericArraySerializer;
@@ -11,11 +10,11 @@ import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.api.java.tuple.Tuple;
 import org.apache.flink.api.java.typeutils.runtime.NullableSerializer;
 import org.apache.flink.api.java.typeutils.runtime.PojoSerializer;
-import org.apache.flink.api.java.typeutils.runtime.RowSerializer;
 import org.apache.flink.api.java.typeutils.runtime.TupleSerializer;
 import org.apache.flink.streaming.api.graph.StreamEdge;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.operators.AbstractUdfStreamOperator;
 import org.apache.flink.streaming.api.operators.SimpleOperatorFactory;
 import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.runtime.operators.sink.SinkWriterOperatorFactory;
@@ -29,6 +28,9 @@ import org.opsched.engine.flink.job.Fields;
 final class Transport {
   private static final String FLINKS_OWN = "org.apache.flink.";
   private static final String BASIC = "org.apache.flink.api.common.typeutils.base";
+
+  private static final String TABLE_ROWS =
+      "org.apache.flink.table.runtime.typeutils.RowDataSerializer";
 
   /** A table's binary rows keep only the milliseconds of these, whatever a chain would carry. */
   private static final Pattern CUT_SHORT = Pattern.compile("\\bRAW\\(|TIMESTAMP\\w*\\([0-3]\\)");
@@ -53,17 +55,33 @@ final class Transport {
     return reader.getTypeSerializersIn()[Math.max(0, edge.getTypeNumber() - 1)];
   }
 
-  /** Returns whether the reader gets the same records after a cut and {@link #admitNulls}. */
+  /** Returns whether the job does the same after a cut and {@link #admitNulls}. */
   boolean isFaithful() {
     TypeSerializer<?> records = records();
+    if (built.isBelowHandler(reader)) {
+      return false;
+    }
+    if (records.getClass().getName().equals(TABLE_ROWS)) {
+      return isPlanners(reader)
+          && !reader.getOutEdges().isEmpty()
+          && (isPlanners(producer) || producer.getInEdges().isEmpty())
+          && !CUT_SHORT
+              .matcher(Arrays.toString((Object[]) Fields.require(records, "types")))
+              .find();
+    }
     // The branches of a fork share a reused object, and so may see each other's changes.
-    if (reusesObjects
-        && built.isBelowFork(reader)
-        && !records.isImmutableType()
-        && !isBinaryRow(records)) {
+    if (reusesObjects && built.isBelowFork(reader) && !records.isImmutableType()) {
       return false;
     }
     return keepsAll(mayChangeFormat() ? withNulls(records) : records);
+  }
+
+  /** A cut makes a table's rows binary, and only the planner's code is blind to their class. */
+  private static boolean isPlanners(StreamNode node) {
+    Object code = Chaining.factory(node);
+    code = code instanceof SimpleOperatorFactory<?> simple ? simple.getOperator() : code;
+    code = code instanceof AbstractUdfStreamOperator<?, ?> udf ? udf.getUserFunction() : code;
+    return code.getClass().getName().startsWith(FLINKS_OWN + "table.");
   }
 
   /** Lets a cut edge carry a null, and a tuple with nulls, as the chain did. */
@@ -110,7 +128,7 @@ final class Transport {
   private boolean keepsAll(TypeSerializer<?> values) {
     boolean copiesNull =
         values.isImmutableType() || values instanceof TupleSerializer<?> || reusesObjects;
-    return keepsValues(values) && (writesNull(values) || isBinaryRow(values) || !copiesNull);
+    return keepsValues(values) && (writesNull(values) || !copiesNull);
   }
 
   private static boolean writesNull(TypeSerializer<?> values) {
@@ -119,21 +137,22 @@ final class Transport {
         || values instanceof NullableSerializer<?>;
   }
 
-  /** Kryo and the user's own serialisers may copy what they do not write, as a transient field. */
+  /**
+   * Kryo and the user's own serialisers may copy what they do not write, as a transient field. A
+   * {@code Row} by names is copied as it is, but read as one by positions.
+   */
   private boolean keepsValues(TypeSerializer<?> values) {
     if (values instanceof NullableSerializer<?>) {
       return keepsValues((TypeSerializer<?>) Fields.require(values, "originalSerializer"));
     }
     if (values instanceof TupleSerializer<?> tuple) {
-      return !(reusesObjects && mayHoldMore(tuple.getTupleClass()))
+      return !(reusesObjects && mayHoldMore(tuple.getTupleClass(), tuple.getArity()))
           && Arrays.stream(tuple.getFieldSerializers()).allMatch(this::keepsAll);
     }
     if (values instanceof PojoSerializer<?>) {
-      return !mayHoldMore((Class<?>) Fields.require(values, "clazz")) && keepsFields(values);
-    }
-    // A row by names becomes one by positions when it is copied or read.
-    if (values instanceof RowSerializer) {
-      return !reusesObjects && keepsFields(values);
+      TypeSerializer<?>[] fields = (TypeSerializer<?>[]) Fields.require(values, "fieldSerializers");
+      return Arrays.stream(fields).allMatch(this::keepsValues)
+          && !mayHoldMore((Class<?>) Fields.require(values, "clazz"), fields.length);
     }
     if (values instanceof GenericArraySerializer<?> array) {
       return keepsValues(array.getComponentSerializer());
@@ -147,31 +166,17 @@ final class Transport {
           && keepsAll(map.getKeySerializer())
           && keepsValues(map.getValueSerializer());
     }
-    return isBinaryRow(values)
-        ? !CUT_SHORT.matcher(List.of((Object[]) Fields.require(values, "types")).toString()).find()
-        : isBasic(values);
-  }
-
-  private boolean keepsFields(TypeSerializer<?> values) {
-    return Arrays.stream((TypeSerializer<?>[]) Fields.require(values, "fieldSerializers"))
-        .allMatch(this::keepsValues);
+    return isBasic(values);
   }
 
   /** Returns whether a chain may pass on more of an instance than the class's written fields. */
-  private boolean mayHoldMore(Class<?> type) {
-    return (reusesObjects && Fields.hasTransient(type)) || Subclasses.mayExistOf(type);
+  private boolean mayHoldMore(Class<?> type, int written) {
+    return (reusesObjects && Fields.countIn(type) > written) || Subclasses.mayExistOf(type);
   }
 
-  /** Numbers, texts, dates and enums, and arrays of primitives. */
+  /** Numbers, texts, the dates of java.time and enums, and arrays of primitives. */
   private static boolean isBasic(TypeSerializer<?> values) {
     String home = values.getClass().getPackageName();
     return home.equals(BASIC + ".array") || (home.equals(BASIC) && values.isImmutableType());
-  }
-
-  private static boolean isBinaryRow(TypeSerializer<?> values) {
-    return values
-        .getClass()
-        .getName()
-        .equals("org.apache.flink.table.runtime.typeutils.RowDataSerializer");
   }
 }

@@ -3,12 +3,15 @@ package org.opsched.engine.flink.submit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.functions.FlatMapFunction;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
@@ -20,14 +23,19 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.util.Collector;
+import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.opsched.engine.flink.FlinkJobs;
 import org.opsched.engine.flink.FlinkPlacement;
+import org.opsched.engine.flink.Query;
 import org.opsched.engine.flink.job.Consent;
+import org.opsched.engine.flink.job.JobShape;
 import org.opsched.solver.Schedulers;
 
 /** Which chains may be cut, whatever records come. */
@@ -60,8 +68,9 @@ class TransportTest {
     public Base inner;
   }
 
-  private static TypeInformation<?> table(int timestampDigits) {
-    return InternalTypeInfo.ofFields(DataTypes.TIMESTAMP(timestampDigits).getLogicalType());
+  public static final class Pair {
+    public Long id;
+    public String note;
   }
 
   static Stream<Arguments> types() {
@@ -73,13 +82,13 @@ class TransportTest {
         Arguments.of(Types.POJO(Plain.class), true, true),
         Arguments.of(Types.POJO(Base.class), false, false),
         Arguments.of(Types.POJO(Holder.class), false, false),
-        Arguments.of(Types.ROW(Types.LONG), true, false),
+        Arguments.of(Types.ROW(Types.LONG), false, false),
         Arguments.of(Types.LIST(Types.STRING), true, false),
         Arguments.of(Types.LIST(Types.LONG), false, false),
         Arguments.of(kryo, false, false),
-        Arguments.of(Types.ROW(Types.LONG, kryo), false, false),
-        Arguments.of(table(9), true, true),
-        Arguments.of(table(3), false, false));
+        Arguments.of(Types.TUPLE(Types.LONG, kryo), false, false),
+        Arguments.of(Types.POJO(Pair.class, Map.of("id", Types.LONG)), true, false),
+        Arguments.of(InternalTypeInfo.ofFields(DataTypes.INT().getLogicalType()), false, false));
   }
 
   private static <T> boolean isFaithful(TypeInformation<T> type, boolean reuse, int branches) {
@@ -107,6 +116,78 @@ class TransportTest {
     assertThat(isFaithful(Types.PRIMITIVE_ARRAY(Types.LONG), false, 2)).isTrue();
     assertThat(isFaithful(Types.PRIMITIVE_ARRAY(Types.LONG), true, 2)).isFalse();
     assertThat(isFaithful(Types.LONG, false, 2)).isFalse();
+  }
+
+  /** Runs in the class loader that the planner needs. */
+  public static final class TableSource implements IntPredicate {
+    @Override
+    public boolean test(int digits) {
+      StreamExecutionEnvironment env = new StreamExecutionEnvironment().setParallelism(1);
+      StreamTableEnvironment sql = StreamTableEnvironment.create(env);
+      sql.executeSql(
+          "CREATE TABLE t (ts TIMESTAMP(" + digits + ")) WITH ('connector' = 'datagen')");
+      sql.toDataStream(sql.sqlQuery("SELECT MINUTE(ts) FROM t")).sinkTo(new DiscardingSink<>());
+      return Placements.shape(env.getStreamGraph()).edges().get(0).faithful();
+    }
+  }
+
+  @Test
+  void thePlannersRowsMayBeCutUnlessTheyLoseDigits() throws Exception {
+    try (URLClassLoader client = Query.newClient();
+        var unused = TemporaryClassLoaderContext.of(client)) {
+      IntPredicate mayBeCut =
+          (IntPredicate)
+              client.loadClass(TableSource.class.getName()).getConstructor().newInstance();
+      assertThat(mayBeCut).accepts(9).rejects(3);
+    }
+  }
+
+  private static void emitOrSkip(Long number, Collector<Long> out) {
+    try {
+      List.of(number).forEach(out::collect);
+    } catch (RuntimeException e) {
+      SEEN.add("skipped");
+    }
+  }
+
+  private static class Skipping implements FlatMapFunction<Long, Long> {
+    @Override
+    public void flatMap(Long number, Collector<Long> out) {
+      try {
+        out.collect(number);
+      } catch (Exception e) {
+        SEEN.add("skipped");
+      }
+    }
+  }
+
+  private static List<Boolean> faithfulAround(FlatMapFunction<Long, Long> function) {
+    StreamExecutionEnvironment env = new StreamExecutionEnvironment().setParallelism(1);
+    env.fromSequence(1, 9)
+        .flatMap(function, Types.LONG)
+        .map(n -> 9 / n)
+        .sinkTo(new DiscardingSink<>());
+    return Placements.shape(env.getStreamGraph()).edges().stream()
+        .map(JobShape.Edge::faithful)
+        .toList();
+  }
+
+  @Test
+  void aChainStaysWholeBelowAFunctionThatCatchesItsErrors() {
+    assertThat(faithfulAround(new Skipping() {})).containsExactly(true, false, false);
+    assertThat(faithfulAround((n, out) -> emitOrSkip(n, out))).containsExactly(true, false, false);
+    assertThat(
+            faithfulAround(
+                (n, out) -> {
+                  long parsed;
+                  try {
+                    parsed = Long.parseLong("1" + n);
+                  } catch (RuntimeException e) {
+                    return;
+                  }
+                  out.collect(parsed);
+                }))
+        .containsOnly(true);
   }
 
   private static StreamExecutionEnvironment local() {
