@@ -81,7 +81,7 @@ class ChangeLogTest {
           false|B; D sale id=1; D sale id=1; C|because of line 3: sale has no row with the key (id) = (1)
           false|B; D sale id=1; B|the transaction of line 1 never commits
           false|C|never began
-          false|D loose y=1|declare the table's primary key
+          false|D loose y=1|declare a primary key
           false|D sale price=10|lacks id
           false|I sale / id=2|a new row of sale lacks price
           false|I sale / id=2 price=1 extra=1|no column extra

@@ -71,7 +71,7 @@ final class SqlAnswer {
     if (halves.length < 2 || halves[0].isEmpty() || halves[1].isEmpty()) {
       throw new InvalidInputException("--load takes TABLE=FILE, not " + option);
     }
-    return new Load(halves[0], halves[1]);
+    return new Load(halves[0].replaceAll("\"([^\"]+)\"", "$1"), halves[1]);
   }
 
   private LiveOptions options() {
@@ -97,6 +97,13 @@ final class SqlAnswer {
     return view == null ? LiveView.ofSql(script, options) : LiveView.ofView(script, view, options);
   }
 
+  /** Without any load, all tables are meant to start empty. */
+  private List<String> unloaded(LiveView live) {
+    return loads.isEmpty()
+        ? List.of()
+        : live.tablesReadBeside(loads().stream().map(Load::table).toList());
+  }
+
   void answer(ViewsCommand command, String file, String source) throws IOException {
     LiveOptions options = options().withStatistics(command.statistics());
     LiveView live = start(source, options);
@@ -107,6 +114,10 @@ final class SqlAnswer {
                 || (Files.exists(Path.of(updates))
                     && !Files.isRegularFile(Path.of(updates))
                     && !Files.isDirectory(Path.of(updates))));
+    for (String table : unloaded(live)) {
+      command.warn(
+          file, "the query reads " + table + ", which starts empty, as no --load names it");
+    }
     AtomicReference<String> activity = new AtomicReference<>("starting");
     ProgressLine progress = new ProgressLine(command, activity::get);
     try (progress) {

@@ -174,6 +174,17 @@ public final class LiveView {
     }
   }
 
+  /** Returns the tables that the query reads, but for those that one of the names stands for. */
+  public List<String> tablesReadBeside(List<String> names) {
+    Schema schema = definition.schema();
+    List<Table> named = names.stream().flatMap(name -> schema.find(name).stream()).toList();
+    return schema.tables().stream()
+        .filter(table -> workspace.guardOf(table).isRead() && !named.contains(table))
+        .map(Table::name)
+        .sorted()
+        .toList();
+  }
+
   /** Returns whether a log that writes NaN as null could mislead the view in this column. */
   public boolean tellsNanFromNull(String table, String column) {
     return workspace.guardOf(table).tellsNanFromNull(column);

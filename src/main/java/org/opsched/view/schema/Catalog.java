@@ -23,6 +23,7 @@ import org.opsched.view.syntax.Token;
 import org.opsched.view.syntax.Tokens;
 import org.opsched.view.syntax.TypeName;
 import org.opsched.view.value.SessionZone;
+import org.opsched.view.value.Signature;
 import org.opsched.view.value.Type;
 
 /** What a script declares, and which of its tables a query has read. */
@@ -30,6 +31,7 @@ public final class Catalog {
   final Namespace<Declared> relations = new Namespace<>();
   final Types types = new Types();
   final Set<String> functions = new HashSet<>();
+  final List<Signature> signatures = new ArrayList<>();
   final List<Declared.View> queries = new ArrayList<>();
   List<String> searchPath = List.of(ObjectName.PUBLIC);
   @Nullable Token zone;
@@ -105,6 +107,11 @@ public final class Catalog {
 
   public Type typeOf(TypeName written) {
     return types.resolve(written, searchPath);
+  }
+
+  /** Returns the script's own operators and casts. */
+  public List<Signature> signatures() {
+    return signatures;
   }
 
   public boolean declaresFunction(String name) {

@@ -2,10 +2,13 @@ package org.opsched.view.schema;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.opsched.view.syntax.Token;
 import org.opsched.view.syntax.Tokens;
 import org.opsched.view.syntax.TypeName;
+import org.opsched.view.value.Signature;
 import org.opsched.view.value.Type;
 
 /**
@@ -127,7 +130,29 @@ final class Script {
       catalog.types.declare(name, () -> type);
     } else if (statement.takeAny("FUNCTION", "AGGREGATE")) {
       catalog.functions.add(catalog.newName(statement.path()).name());
+    } else if (statement.take("CAST", "(")) {
+      Type source = catalog.typeOf(TypeName.read(statement));
+      statement.expect("AS");
+      catalog.signatures.add(
+          new Signature(Signature.CAST, List.of(source, catalog.typeOf(TypeName.read(statement)))));
+    } else if (statement.take("OPERATOR") && !statement.takeAny("CLASS", "FAMILY")) {
+      createOperator(statement);
     }
+  }
+
+  private void createOperator(Tokens statement) {
+    String symbol = "";
+    while (!statement.isAt("(")) {
+      symbol = statement.next().text();
+    }
+    Map<String, Type> sides = new TreeMap<>();
+    for (Tokens option : statement.parenthesised(() -> statement.list(statement::item))) {
+      String name = option.next().name();
+      if (name.matches("(?:left|right)arg") && option.take("=")) {
+        sides.put(name, catalog.typeOf(TypeName.read(option)));
+      }
+    }
+    catalog.signatures.add(new Signature(symbol, List.copyOf(sides.values())));
   }
 
   private void createView(Tokens statement, boolean replaces, boolean materialized) {

@@ -31,7 +31,7 @@ final class Context {
   Context(Catalog catalog) {
     this.catalog = catalog;
     zone = catalog.newSessionZone();
-    casts = new Casts(zone);
+    casts = new Casts(zone, catalog.signatures());
     functions = new Functions(casts);
   }
 

@@ -24,6 +24,7 @@ public final class SqlViews {
     Context context = new Context(new Catalog(script));
     Declared.View view = context.catalog.query(name);
     Output rows = new Queries(context).view(view, view.query().peek());
+    context.zone.requireKnown();
     List<Integer> outputs =
         Stream.concat(rows.values().stream(), rows.order().stream().map(Output.Sort::key))
             .map(Context::variableOf)

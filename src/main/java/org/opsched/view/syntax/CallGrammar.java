@@ -87,6 +87,8 @@ final class CallGrammar {
       return Call.of(at, name);
     } else if (tokens.take("*")) {
       return Call.of(at, name, new Node.Star(at, List.of()));
+    } else if (tokens.peek(1).is("=>")) {
+      throw at.unsupported("a named argument (of " + name + ")");
     } else if (name.equals("trim")) {
       return trim(at);
     } else if (name.equals("extract") && tokens.peek(1).is("FROM")) {

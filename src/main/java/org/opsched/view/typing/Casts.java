@@ -20,6 +20,7 @@ import org.opsched.view.value.MomentText;
 import org.opsched.view.value.Moments;
 import org.opsched.view.value.Numbers;
 import org.opsched.view.value.SessionZone;
+import org.opsched.view.value.Signature;
 import org.opsched.view.value.Texts;
 import org.opsched.view.value.Type;
 import org.opsched.view.value.Type.Kind;
@@ -58,10 +59,14 @@ public final class Casts {
           "text(number)",
           a -> a.number(0).setScale(a.whole(1), RoundingMode.UNNECESSARY).toPlainString());
 
-  private final SessionZone zone;
+  final SessionZone zone;
 
-  public Casts(SessionZone zone) {
+  /** The script's own operators and casts, which PostgreSQL may use in place of its own. */
+  final List<Signature> declared;
+
+  public Casts(SessionZone zone, List<Signature> declared) {
     this.zone = zone;
+    this.declared = declared;
   }
 
   static InvalidInputException unsupported(String feature) {
@@ -191,6 +196,8 @@ public final class Casts {
       return value;
     } else if (value.isNull()) {
       return new Typed(value.expr(), to);
+    } else if (isDeclared(value.type(), to)) {
+      throw unsupported("a cast that the schema declares (" + value.type() + " to " + to + ")");
     } else if (from == Kind.UNKNOWN || (from.isText() && value.expr() instanceof Expr.Literal)) {
       return read(value.constant(String.class, "a literal"), to);
     } else if (from.isWhole() && to.kind().isNumber()) {
@@ -199,9 +206,19 @@ public final class Casts {
     return new Typed(change(value, to), to);
   }
 
+  private boolean isDeclared(Type from, Type to) {
+    return declared.stream()
+        .filter(it -> it.name().equals(Signature.CAST))
+        .map(it -> it.types().stream().map(Type::name).toList())
+        .anyMatch(List.of(from.name(), to.name())::equals);
+  }
+
   private Typed read(String text, Type to) {
     if (to.kind() == Kind.OTHER) {
       throw unsupported(to.name());
+    }
+    if (to.kind() == Kind.TIMESTAMPTZ && SessionZone.hasForeignOffset(text)) {
+      zone.noteFixedZone();
     }
     // A date drops the time of its literal.
     Object value =

@@ -13,6 +13,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.opsched.InvalidInputException;
 import org.opsched.view.model.Expr;
 import org.opsched.view.model.Routine;
+import org.opsched.view.value.Signature;
 import org.opsched.view.value.Type;
 import org.opsched.view.value.Type.Kind;
 
@@ -82,6 +83,9 @@ public final class Functions {
         throw Casts.unsupported(argument.type() + ", which " + argument.expr() + " has,");
       }
     }
+    if (casts.declared.stream().anyMatch(it -> mayBeMeant(it, name, arguments))) {
+      throw Casts.unsupported(describe(name, arguments) + ", which the schema declares,");
+    }
     Overload chosen = choose(name, arguments);
     List<Typed> converted = new ArrayList<>();
     for (Typed argument : arguments) {
@@ -102,6 +106,18 @@ public final class Functions {
     List<Kind> kinds = arguments.stream().map(Typed::kind).toList();
     return byName.getOrDefault(name, List.of()).stream()
         .anyMatch(it -> it.parameters.equals(kinds));
+  }
+
+  private static boolean mayBeMeant(Signature declared, String name, List<Typed> arguments) {
+    return declared.name().equals(name)
+        && declared.types().size() == arguments.size()
+        && IntStream.range(0, arguments.size())
+            .allMatch(
+                at -> {
+                  Type parameter = declared.types().get(at);
+                  return parameter.name().startsWith("any")
+                      || Casts.isImplicit(arguments.get(at).kind(), parameter.kind());
+                });
   }
 
   private Overload choose(String name, List<Typed> arguments) {

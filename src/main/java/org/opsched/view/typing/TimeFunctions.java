@@ -19,6 +19,8 @@ import org.opsched.view.value.Values;
 /** The operators and functions on dates, times and intervals. */
 final class TimeFunctions {
   private static final Expr UTC = new Expr.Literal(ZoneOffset.UTC);
+  private static final Routine AT_EPOCH =
+      new Routine("to_timestamp(float)", a -> Moments.atEpoch(a.number(0)));
   private static final Routine PLUS =
       new Routine("add(instant)", a -> Moments.plus(a.instant(0), a.interval(1), a.zone(2)));
   private static final Routine AGE =
@@ -88,7 +90,12 @@ final class TimeFunctions {
             a.whole(0) == 0
                 ? null
                 : LocalDate.of(a.whole(0) + (a.whole(0) < 0 ? 1 : 0), a.whole(1), a.whole(2)));
-    functions.add("to_timestamp(float)", Kind.TIMESTAMPTZ, a -> Moments.atEpoch(a.number(0)));
+    functions.add(
+        "to_timestamp(float)",
+        arguments -> {
+          casts.zone.noteFixedZone();
+          return new Typed(AT_EPOCH.call(arguments.get(0).expr()), Type.of(Kind.TIMESTAMPTZ));
+        });
     functions.add("isfinite(date)", Kind.BOOLEAN, a -> Moments.isFinite(a.date(0)));
     functions.add(
         "floor_to(text, any)",
@@ -144,14 +151,14 @@ final class TimeFunctions {
         arguments ->
             new Typed(
                 (kind == Kind.TIMESTAMP ? Casts.TO_INSTANT : Casts.TO_LOCAL)
-                    .call(arguments.get(1).expr(), zoneNamed(arguments.get(0))),
+                    .call(arguments.get(1).expr(), zoneNamed(arguments.get(0), arguments.get(1))),
                 Type.of(kind == Kind.TIMESTAMP ? Kind.TIMESTAMPTZ : Kind.TIMESTAMP)));
   }
 
   private void addParts() {
     functions.add(
         "date_trunc(text, timestamptz, text)",
-        arguments -> truncate(arguments, zoneNamed(arguments.get(2))));
+        arguments -> truncate(arguments, zoneNamed(arguments.get(2), arguments.get(1))));
     for (Kind kind : EnumSet.range(Kind.DATE, Kind.INTERVAL)) {
       functions.add("extract(text, " + kind + ")", arguments -> extract(arguments, Kind.NUMERIC));
       functions.add("date_part(text, " + kind + ")", arguments -> extract(arguments, Kind.FLOAT));
@@ -174,7 +181,10 @@ final class TimeFunctions {
     return kind == Kind.TIMESTAMP ? UTC : casts.zone();
   }
 
-  private static Expr zoneNamed(Typed name) {
+  private Expr zoneNamed(Typed name, Typed moment) {
+    if (moment.kind() == Kind.TIMESTAMP || !(moment.expr() instanceof Expr.Column)) {
+      casts.zone.noteFixedZone();
+    }
     return new Expr.Literal(SessionZone.named(name.constant(String.class, "a time zone")));
   }
 

@@ -100,7 +100,7 @@ public final class TableGuard {
           lack
               + (rows == null
                   ? "trusted rows are not kept, so do not trust them"
-                  : "declare the table's primary key")
+                  : "declare a primary key on the table itself, without generated columns")
               + ", or give whole rows, as under REPLICA IDENTITY FULL");
       return new Row(row, reader.fingerprintOf(row));
     }

@@ -187,4 +187,43 @@ class SqlDialectTest {
     assertThatThrownBy(() -> LiveView.ofSql(SCHEMA + query))
         .hasMessageContaining("passes the limit");
   }
+
+  private static final String OWN_MEANINGS =
+      """
+      CREATE TYPE status AS ENUM ('paid');
+      CREATE TABLE t (id INT, s status, name TEXT, ts TIMESTAMP, tz TIMESTAMPTZ, d DATE);
+      CREATE CAST (public.status AS text) WITH FUNCTION public.label(public.status);
+      CREATE OPERATOR public.|| (FUNCTION = public.tag, LEFTARG = text, RIGHTARG = integer);
+      CREATE OPERATOR FAMILY public.ops USING btree;
+      """;
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          s::text; a cast that the schema declares
+          name || id; which the schema declares
+          (ts AT TIME ZONE 'UTC')::date; name the database's zone
+          d AT TIME ZONE 'UTC'; name the database's zone
+          to_timestamp(id)::date; name the database's zone
+          ts < '2024-01-01 00:00+01'::timestamptz; name the database's zone
+          make_interval(days => id); a named argument
+          """)
+  void refusesWhatTheScriptDoesNotSettle(String value, String reason) {
+    assertThatThrownBy(() -> LiveView.ofSql(OWN_MEANINGS + "SELECT " + value + " FROM t"))
+        .hasMessageContaining(reason);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id::text, name || name",
+        "tz AT TIME ZONE 'Asia/Tokyo', date_trunc('month', d)",
+        "ts AT TIME ZONE 'UTC' > tz"
+      })
+  void acceptsWhatThoseDeclarationsAndTheZoneDoNotTouch(String values) {
+    assertThat(LiveView.ofSql(OWN_MEANINGS + "SELECT " + values + " FROM t").rows()).isEmpty();
+  }
 }
