@@ -9,6 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.opsched.graph.Cluster;
@@ -30,6 +32,7 @@ public final class ScaleBenchmark {
   private static final int PROCESSORS = 256;
   private static final int WARM_UP_TURNS = 3;
   private static final int TURNS = 9;
+  private static final int THREAD_TURNS = 3;
   private static final long GENEROUS_WORK = 1_500_000_000;
   private static final List<GraphFamily> FAMILIES = List.of(GraphFamily.PLAN, GraphFamily.LAYERED);
 
@@ -141,10 +144,7 @@ public final class ScaleBenchmark {
                               .schedule(workload.problem(), Budget.standard().withThreads(2)))
                   .millis();
         }
-        double[] medians =
-            Stream.of(millis)
-                .mapToDouble(times -> Arrays.stream(times).sorted().toArray()[TURNS / 2])
-                .toArray();
+        double[] medians = medians(millis);
         table.row(
             family,
             size,
@@ -174,28 +174,56 @@ public final class ScaleBenchmark {
         family -> Schedulers.auto().schedule(family.generate(100_000, 0.5, 3), PROCESSORS));
     Table table =
         new Table(
-            "Family", "Operators", "Budget", "One thread (ms)", "Speed-up on two", "Same result");
-
+            "Family",
+            "Operators",
+            "Budget",
+            "One thread (ms)",
+            "Speed-up on two",
+            "That of two separate runs",
+            "Same result");
     for (GraphFamily family : FAMILIES) {
       for (int size : new int[] {10_000, 100_000}) {
         OperatorGraph<Integer> graph = family.generate(size, 0.5, 2);
         for (Budget budget : List.of(Budget.standard(), Budget.ofWork(GENEROUS_WORK))) {
-          Timed<Schedule<Integer>> two =
-              Timed.once(
-                  () -> Schedulers.auto().schedule(graph, PROCESSORS, budget.withThreads(2)));
-
-          Timed<Schedule<Integer>> one =
-              Timed.once(() -> Schedulers.auto().schedule(graph, PROCESSORS, budget));
+          Supplier<Schedule<Integer>> onOne =
+              () -> Schedulers.auto().schedule(graph, PROCESSORS, budget);
+          Supplier<Schedule<Integer>> onTwo =
+              () -> Schedulers.auto().schedule(graph, PROCESSORS, budget.withThreads(2));
+          double[][] millis = new double[3][THREAD_TURNS];
+          boolean same = true;
+          for (int turn = 0; turn < THREAD_TURNS; turn++) {
+            Timed<Schedule<Integer>> one = Timed.once(onOne);
+            Timed<Schedule<Integer>> two = Timed.once(onTwo);
+            millis[0][turn] = one.millis();
+            millis[1][turn] = two.millis();
+            millis[2][turn] = Timed.once(() -> twiceAtOnce(onOne)).millis();
+            same &= one.result().assignment().equals(two.result().assignment());
+          }
+          double[] medians = medians(millis);
           table.row(
               family,
               size,
               budget.work().isPresent() ? "Generous" : "Default",
-              one.millis(),
-              one.millis() / two.millis(),
-              one.result().assignment().equals(two.result().assignment()));
+              medians[0],
+              medians[0] / medians[1],
+              2 * medians[0] / medians[2],
+              same);
         }
       }
     }
+  }
+
+  /** Runs that share nothing show what the machine's second core is worth. */
+  private static <T> T twiceAtOnce(Supplier<T> call) {
+    CompletableFuture<T> other = CompletableFuture.supplyAsync(call);
+    call.get();
+    return other.join();
+  }
+
+  private static double[] medians(double[][] series) {
+    return Stream.of(series)
+        .mapToDouble(times -> Arrays.stream(times).sorted().toArray()[times.length / 2])
+        .toArray();
   }
 
   /** Rings of unit cost never contract, so every step of the decision runs at full size. */

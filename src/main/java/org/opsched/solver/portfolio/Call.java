@@ -124,10 +124,12 @@ final class Call<V> {
 
   private Solution onFewProcessors(Thoroughness thoroughness, Rng rng) {
     Incumbent incumbent = run.incumbent();
+    long first = FirstSchedule.work(incumbent.instance);
     long work =
         Math.max(
-            FirstSchedule.work(incumbent.instance)
-                / (incumbent.instance.size() > Search.MEDIUM ? 8 : 2),
+            incumbent.instance.size() > Search.MEDIUM
+                ? first / 8
+                : Math.min(first, FirstSchedule.WORK_IF_SMALL) / 2,
             run.meter.spent() / 64);
     long proofWork = thoroughness.proofWork(incumbent.instance.size());
     return run.expanded(

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import org.opsched.solver.compact.Enumerator;
 import org.opsched.solver.compact.Incumbent;
 import org.opsched.solver.compact.Instance;
+import org.opsched.solver.compact.PlainInstance;
 import org.opsched.solver.compact.Rules;
 import org.opsched.solver.compact.Solution;
 import org.opsched.solver.search.Attempt;
@@ -20,6 +21,11 @@ import org.opsched.work.Rng;
 final class FirstSchedule {
   private static final long WORK_PER_VERTEX = 200;
 
+  private static final int PROCESSORS_FOR_FULL_WORK = 9;
+
+  /** So little is not worth saving on. */
+  static final long WORK_IF_SMALL = 200 * WORK_PER_VERTEX;
+
   /** What more may be spent when the first cycle leaves a constraint broken. */
   private static final long RESCUE_WORK = 200_000;
 
@@ -34,6 +40,15 @@ final class FirstSchedule {
     double boundary = Math.sqrt((double) vertices * instance.processors());
     return WORK_PER_VERTEX
         * Math.min(vertices, (long) Math.min(300 + 5 * boundary, 4000 + 1.5 * boundary));
+  }
+
+  /** With few identical processors and no rules, there are few places to try for each vertex. */
+  private static long firstWork(Instance instance) {
+    long full = work(instance);
+    return instance instanceof PlainInstance && instance.rules() == null
+        ? Math.min(
+            full, Math.max(WORK_IF_SMALL, full * instance.processors() / PROCESSORS_FOR_FULL_WORK))
+        : full;
   }
 
   /** Each vertex alone if there is room, else all together; pins and homes come first. */
@@ -63,7 +78,7 @@ final class FirstSchedule {
     Solution built =
         instance.limitsMoves()
             ? Search.reschedule(instance, bound, incumbent.best(), work(instance), rng, meter)
-            : Search.construct(run.model, instance, bound, work(instance), rng, meter);
+            : Search.construct(run.model, instance, bound, firstWork(instance), rng, meter);
     incumbent.offer(built);
     rescue(run.model, incumbent, built, rng, meter);
   }

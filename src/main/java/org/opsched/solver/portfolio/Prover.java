@@ -65,6 +65,9 @@ final class Prover {
     long price;
     long savings;
 
+    /** The work that it last left untouched, as too little for its next step. */
+    long declined;
+
     Account(Proof proof) {
       this.proof = proof;
       price = proof.price();
@@ -169,16 +172,17 @@ final class Prover {
 
   /**
    * Hands out {@code work} steps, and adds to a round an attempt of each method that can afford
-   * one.
+   * one, within what the round has beyond {@code kept}.
    */
-  void enter(long work, Round round) {
+  void enter(long work, long kept, Round round) {
     double shares = Math.max(1, accounts.stream().mapToDouble(Account::share).sum());
     for (Account account : accounts) {
       account.savings += (long) ((double) work * account.share() / shares);
-      if (account.share() > 0 && account.savings > account.price) {
+      long limit = Math.min(account.savings, round.unreserved() - kept);
+      if (account.share() > 0 && account.savings > account.price && limit > account.declined) {
         Incumbent own = shared.detached();
         round.add(
-            account.savings,
+            limit,
             meter -> {
               account.proof.attempt().accept(own, meter);
               return meter.spent();
@@ -186,6 +190,7 @@ final class Prover {
             spent -> {
               shared.learnFrom(own);
               account.savings -= spent;
+              account.declined = spent == 0 ? limit : 0;
               account.price = (long) ((double) account.price * account.proof.growth());
             });
       }

@@ -39,7 +39,7 @@ final class Run {
   private static final int ROUNDS = 8;
   private static final int ROUNDS_IF_GENEROUS = 60;
   private static final int ROUNDS_IF_LITTLE_LEFT = 128;
-  private static final double LITTLE_LEFT = 1.02;
+  private static final double LITTLE_LEFT = 0.02;
   private static final long SHORTEST_ROUND = 20_000;
   private static final long FIRST_ROUND_PER_VERTEX = 400;
 
@@ -202,7 +202,12 @@ final class Run {
       // Once no quick end is in sight, several rounds' work goes out at once, to keep threads busy.
       int width = generous && work == longest ? WIDE_ROUND : 1;
       Round round = new Round(meter);
-      prover.enter((long) (provingShare * (double) work * width), round);
+      // Proofs that have saved up could take all that is left, and leave the other threads idle.
+      long keptForSearch =
+          width == 1
+              ? 0
+              : Math.min(work * width, (long) ((double) round.unreserved() / (1 + provingShare)));
+      prover.enter((long) (provingShare * (double) work * width), keptForSearch, round);
       if (width == 1) {
         round.run();
         round = new Round(meter);
@@ -223,8 +228,9 @@ final class Run {
     if (incumbent.instance.size() <= Prover.SMALL) {
       return FIRST_ROUND_PER_VERTEX * incumbent.instance.size();
     }
-    boolean littleLeft =
-        !generous && (double) incumbent.value() < LITTLE_LEFT * (double) incumbent.bound();
-    return standard / (littleLeft ? ROUNDS_IF_LITTLE_LEFT : ROUNDS);
+    double gap = (double) incumbent.value() / (double) incumbent.bound() - 1;
+    return !generous && gap < LITTLE_LEFT
+        ? (long) (gap / LITTLE_LEFT * (double) standard / ROUNDS_IF_LITTLE_LEFT)
+        : standard / ROUNDS;
   }
 }
