@@ -216,7 +216,7 @@ public final class ScaleBenchmark {
   /** Runs that share nothing show what the machine's second core is worth. */
   private static <T> T twiceAtOnce(Supplier<T> call) {
     CompletableFuture<T> other = CompletableFuture.supplyAsync(call);
-    call.get();
+    T unused = call.get();
     return other.join();
   }
 
