@@ -94,7 +94,7 @@
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
+      <artifactId>slf4j-simple</artifactId>
       <version>2.0.17</version>
       <scope>runtime</scope>
     </dependency>

@@ -44,6 +44,7 @@ public final class Duel implements AutoCloseable {
     runs = List.of(first.call(), other.get());
     progress = runs.stream().map(run -> new Progress(run.records(), 0)).toList();
     marked = progress;
+    thread.setDaemon(true);
     thread.start();
   }
 

@@ -187,6 +187,7 @@ public final class LocalCluster implements AutoCloseable {
 
   /** Returns the CPU time that the TaskManagers' JIT compilers have used. */
   Duration compiling() throws IOException {
+    requireAlive();
     long nanos = 0;
     for (Process process : taskManagers) {
       try (Stream<Path> threads = Files.list(Path.of("/proc", "" + process.pid(), "task"))) {
@@ -248,15 +249,20 @@ public final class LocalCluster implements AutoCloseable {
   void await(String what, Callable<Boolean> condition) throws Exception {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (!condition.call()) {
-      for (Process process : Stream.concat(taskManagers.stream(), Stream.of(jobManager)).toList()) {
-        if (!process.isAlive()) {
-          throw new IllegalStateException("a Flink process has ended:\n" + logs());
-        }
-      }
+      requireAlive();
       if (System.nanoTime() > deadline) {
         throw new IllegalStateException("gave up waiting for " + what + ":\n" + logs());
       }
       Thread.sleep(50);
+    }
+  }
+
+  private void requireAlive() throws IOException {
+    for (Process process : started) {
+      if (!process.isAlive()) {
+        throw new IllegalStateException(
+            "a Flink process has ended with status " + process.exitValue() + ":\n" + logs());
+      }
     }
   }
 

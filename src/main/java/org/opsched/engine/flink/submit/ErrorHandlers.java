@@ -49,9 +49,13 @@ final class ErrorHandlers {
 
   private ErrorHandlers() {}
 
+  /** Code that cannot be read may do anything, but must not fail the submission. */
   static boolean mayCatchDownstream(StreamNode operator) {
-    return !operator.getOutEdges().isEmpty()
-        && new ErrorHandlers().areIn(Chaining.factory(operator), MAX_DEPTH);
+    try {
+      return new ErrorHandlers().areIn(Chaining.factory(operator), MAX_DEPTH);
+    } catch (RuntimeException | LinkageError unreadable) {
+      return true;
+    }
   }
 
   private boolean areIn(Object part, int depth) {

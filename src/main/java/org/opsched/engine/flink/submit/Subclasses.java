@@ -1,6 +1,7 @@
 package org.opsched.engine.flink.submit;
 
 import io.github.classgraph.ClassGraph;
+import io.github.classgraph.ClassGraphException;
 import io.github.classgraph.ClassInfoList;
 import io.github.classgraph.ScanResult;
 import java.lang.reflect.Modifier;
@@ -57,6 +58,8 @@ final class Subclasses {
       Set<String> leaves = new HashSet<>(classes.getNames());
       classes.forEach(type -> type.getSuperclasses().getNames().forEach(leaves::remove));
       return leaves;
+    } catch (ClassGraphException unreadable) {
+      return Set.of();
     }
   }
 }
