@@ -23,9 +23,9 @@ import org.opsched.benchmarks.kafka.Topic;
  * each key.
  */
 public final class FlinkKafkaBenchmark {
-  private static final long MOST_EVENTS = 3_000_000;
+  private static final long MOST_EVENTS = 6_000_000;
 
-  /** The job gets this much work, so that it outlasts the measurements on cores of any speed. */
+  /** The job gets this much work, so that it outlasts the measurements. */
   private static final Duration CPU_FOR_THE_STEPS = Duration.ofSeconds(110);
 
   private static final Duration WARM_UP = Duration.ofSeconds(25);
