@@ -126,7 +126,7 @@ public final class StageModel extends ClusterModel {
 
   @Override
   public List<Proof> open(Incumbent incumbent, long standard, Rng rng, Meter meter) {
-    StageSearch.run(incumbent, meter.slice(meter.expectedWork() / 3));
+    StageSearch.run(incumbent, meter.slice(Math.min(standard, meter.expectedWork()) / 3));
     super.open(incumbent, standard, rng, meter);
     boolean minded =
         incumbent.instance.graph().arcCount() > 0
@@ -137,6 +137,12 @@ public final class StageModel extends ClusterModel {
         incumbent,
         meter.slice(
             (long) (beamShare(incumbent.instance) * Math.min(standard, meter.expectedWork()))));
+    if (meter.expectedWork() > standard) {
+      // A long search of the closed sets may find nothing, so it follows the quick methods. Its
+      // steps can be slow, so it is also held to a third of a time limit.
+      Meter timed = meter.remainingTime().isPresent() ? meter.keeping(2.0 / 3) : meter;
+      StageSearch.run(incumbent, timed.slice(meter.expectedWork() / 3));
+    }
     if (minded) {
       // With all links at the least price, many more prefixes are equal, and refuting is quicker.
       beams.addAll(beams(incumbent, false, rng, meter));
