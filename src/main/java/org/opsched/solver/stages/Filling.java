@@ -34,6 +34,11 @@ final class Filling {
   private static final double CROWDING_WEIGHT = 0.05;
   private static final double WORTH_WEIGHT = 1;
 
+  private static final long STEPS_BETWEEN_POLLS = 100_000;
+
+  /** A dive holds its depth times the order's width in choices, and is given up beyond 64 MB. */
+  private static final int MAX_CHOICES = 1 << 24;
+
   /** Reached when a stage has taken all that was open. */
   @Nullable Prefix whole;
 
@@ -111,7 +116,7 @@ final class Filling {
       boolean done = frontier.isComplete && search(frontier, patience, meter);
       frontier.isComplete &= done;
       for (int dive = 0; dive < effort * style.dives && !done && whole == null; dive++) {
-        done = search(frontier, style.setbacks, meter);
+        done = meter.isCancelled() || search(frontier, style.setbacks, meter);
       }
     }
     spend(frontier, meter);
@@ -131,6 +136,10 @@ final class Filling {
     long left = setbacks;
     int depth = 0;
     while (true) {
+      if (steps + stage.steps > STEPS_BETWEEN_POLLS) {
+        spend(frontier, meter);
+        left = meter.isCancelled() || choices.size() > MAX_CHOICES ? 0 : left;
+      }
       if (left > 0 && whole == null && choices.size() > firstChoice[depth] && isPromising(depth)) {
         descend(depth++, frontier);
         continue;
@@ -143,10 +152,7 @@ final class Filling {
         return left > 0;
       }
       doWithout(stage.removeLast(), depth);
-      if (--left % 4096 == 0) {
-        spend(frontier, meter);
-        left = meter.isCancelled() ? 0 : left;
-      }
+      left--;
     }
   }
 
